@@ -1,0 +1,14 @@
+set(wire ${CMAKE_CURRENT_BINARY_DIR}/onnx.pb-c.c ${CMAKE_CURRENT_BINARY_DIR}/onnx.pb-c.h)
+add_custom_command(
+  OUTPUT ${wire}
+  COMMAND ${PROTOC_C} --proto_path=${CMAKE_CURRENT_SOURCE_DIR}
+          --c_out=${CMAKE_CURRENT_BINARY_DIR} onnx.proto
+  DEPENDS onnx.proto
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(gg_core STATIC ${sources} ${wire})
+target_include_directories(gg_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(gg_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${RANDOM123_INCLUDE})
+target_link_libraries(gg_core PUBLIC PkgConfig::SLEEF Threads::Threads m
+                              PRIVATE PkgConfig::PROTOBUF_C)

@@ -1,0 +1,104 @@
+// Element types: their names, sizes and rounding.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Numbered as in ONNX's TensorProto.DataType.
+typedef enum gg_dtype {
+    GG_NO_TYPE,
+    GG_FLOAT32,
+    GG_UINT8,
+    GG_INT8,
+    GG_UINT16,
+    GG_INT16,
+    GG_INT32,
+    GG_INT64,
+    GG_STRING,
+    GG_BOOL,
+    GG_FLOAT16,
+    GG_FLOAT64,
+    GG_UINT32,
+    GG_UINT64,
+    GG_COMPLEX64,
+    GG_COMPLEX128,
+    GG_BFLOAT16,
+    GG_FLOAT8_E4M3FN,
+    GG_FLOAT8_E4M3FNUZ,
+    GG_FLOAT8_E5M2,
+    GG_FLOAT8_E5M2FNUZ,
+    GG_UINT4,
+    GG_INT4,
+    GG_FLOAT4_E2M1,
+    GG_FLOAT8_E8M0,
+    GG_UINT2,
+    GG_INT2,
+    GG_DTYPE_COUNT
+} gg_dtype;
+
+// Sets of types, as masks.
+#define GG_TYPE_BIT(type) (1U << (type))
+#define GG_FLOATS                                                                                  \
+    (GG_TYPE_BIT(GG_FLOAT64) | GG_TYPE_BIT(GG_FLOAT32) | GG_TYPE_BIT(GG_FLOAT16) |                 \
+     GG_TYPE_BIT(GG_BFLOAT16))
+#define GG_SIGNED                                                                                  \
+    (GG_TYPE_BIT(GG_INT8) | GG_TYPE_BIT(GG_INT16) | GG_TYPE_BIT(GG_INT32) | GG_TYPE_BIT(GG_INT64))
+#define GG_UNSIGNED                                                                                \
+    (GG_TYPE_BIT(GG_UINT8) | GG_TYPE_BIT(GG_UINT16) | GG_TYPE_BIT(GG_UINT32) |                     \
+     GG_TYPE_BIT(GG_UINT64))
+#define GG_INTEGERS (GG_SIGNED | GG_UNSIGNED)
+#define GG_NUMBERS (GG_FLOATS | GG_INTEGERS)
+#define GG_BOOLEANS GG_TYPE_BIT(GG_BOOL)
+#define GG_ALL_TYPES (~0U)
+
+// How a floating format spells what is not a number.
+typedef enum gg_specials {
+    GG_SPECIALS_IEEE,           // infinities and NaNs in the top exponent
+    GG_SPECIALS_NAN_ALL_ONES,   // no infinities
+    GG_SPECIALS_NAN_MINUS_ZERO, // no infinities and no negative zero
+    GG_SPECIALS_NONE,
+} gg_specials;
+
+typedef struct gg_dtype_info {
+    const char *name;
+    int bits; // 0 for the types that are out of scope
+    bool is_signed;
+    int precision;    // bits of the significand, the hidden one included; 0 unless floating
+    int min_exponent; // of the smallest normal number
+    double largest;   // finite value
+    gg_specials specials;
+} gg_dtype_info;
+
+const gg_dtype_info *gg_dtype_describe(gg_dtype type);
+const char *gg_dtype_name(gg_dtype type);
+
+// Knows the usual spellings (fp32, float, half, bf16, long), in any letter case. Else GG_NO_TYPE.
+gg_dtype gg_dtype_parse(const char *name);
+
+// Whether a number from a file is a type that tensors can have.
+bool gg_dtype_supported(int64_t number);
+
+// Any floating format, the 8- and 4-bit ones included.
+bool gg_is_floating(gg_dtype type);
+
+// One of GG_FLOATS: a type that a case can run in, and that has gradients.
+bool gg_is_real(gg_dtype type);
+
+// Bytes of one element in memory; those of under 8 bits take one.
+int gg_dtype_bytes(gg_dtype type);
+
+// The largest relative error of one rounding: 2^-24 for float32.
+double gg_unit_roundoff(gg_dtype type);
+
+// To nearest, ties to even. Past the largest value it gives infinity, or NaN where the type has
+// none, or the largest value where it has neither.
+double gg_round(gg_dtype type, double x);
+
+// The same, but a finite x stays finite.
+double gg_round_saturating(gg_dtype type, double x);
+
+// To a significand of `precision` bits, with subnormals below 2^min_exponent and no overflow.
+double gg_round_bits(double x, int precision, int min_exponent);
+
+// The low bits of x that an integer type keeps, sign-extended if it is signed.
+int64_t gg_wrap(gg_dtype type, int64_t x);

@@ -1,0 +1,151 @@
+// Files and folders, over POSIX.
+#include "core/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static gg_status refused(gg_status status, const char *path, const char *action) {
+    return GG_FAIL(status, "%s: cannot be %s: %s", path, action, strerror(errno));
+}
+
+static void unmap(void *mapping) {
+    const gg_bytes *bytes = mapping;
+    munmap((void *)bytes->data, bytes->size);
+}
+
+static gg_status map_file(gg_arena *arena, const char *path, int file, gg_bytes *bytes) {
+    struct stat about;
+    if (fstat(file, &about) != 0)
+        return refused(GG_INVALID, path, "read");
+    GG_REQUIRE(S_ISREG(about.st_mode), "%s: is not a regular file", path);
+    *bytes = (gg_bytes){(const uint8_t *)"", (size_t)about.st_size};
+    if (!bytes->size)
+        return GG_OK;
+    bytes->data = mmap(NULL, bytes->size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (bytes->data == MAP_FAILED)
+        return refused(GG_SYSTEM, path, "read");
+    gg_arena_defer(arena, unmap, gg_arena_copy(arena, bytes, 1, sizeof *bytes));
+    return GG_OK;
+}
+
+gg_status gg_file_read(gg_arena *arena, const char *path, gg_bytes *bytes) {
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return refused(GG_INVALID, path, "read");
+    gg_status status = map_file(arena, path, file, bytes);
+    close(file);
+    return status;
+}
+
+static gg_status stream_in(gg_arena *arena, const char *path,
+                           gg_status (*write)(FILE *, const void *), const void *context) {
+    const char *folder = gg_path_folder(arena, path);
+    GG_TRY(gg_folder_create(folder));
+    const char *draft = gg_format(arena, "%s/.gradgate-%d.part", folder, (int)gettid());
+    FILE *file = fopen(draft, "we");
+    if (!file)
+        return refused(GG_SYSTEM, path, "written");
+    gg_status status = write(file, context);
+    bool failed = ferror(file);
+    failed |= fclose(file) != 0;
+    if (status == GG_OK && (failed || rename(draft, path) != 0))
+        status = refused(GG_SYSTEM, path, "written");
+    if (status != GG_OK)
+        unlink(draft);
+    return status;
+}
+
+gg_status gg_file_stream(const char *path, gg_status (*write)(FILE *, const void *context),
+                         const void *context) {
+    gg_arena arena = {0};
+    gg_status status = stream_in(&arena, path, write, context);
+    gg_arena_free(&arena);
+    return status;
+}
+
+static gg_status write_bytes(FILE *file, const void *context) {
+    const gg_bytes *bytes = context;
+    fwrite(bytes->data, 1, bytes->size, file);
+    return GG_OK;
+}
+
+gg_status gg_file_write(const char *path, const void *data, size_t size) {
+    return gg_file_stream(path, write_bytes, &(gg_bytes){data, size});
+}
+
+gg_status gg_folder_create(const char *path) {
+    if (gg_is_folder(path))
+        return GG_OK;
+    gg_arena arena = {0};
+    const char *parent = gg_path_folder(&arena, path);
+    gg_status status = gg_equal(parent, path) ? GG_OK : gg_folder_create(parent);
+    gg_arena_free(&arena);
+    if (status == GG_OK && mkdir(path, 0777) != 0 && !(errno == EEXIST && gg_is_folder(path)))
+        return refused(GG_SYSTEM, path, "created");
+    return status;
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+gg_status gg_folder_list(gg_arena *arena, const char *path, gg_strings *names) {
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_visible, by_bytes);
+    if (count < 0)
+        return refused(GG_INVALID, path, "read");
+    *names = (gg_strings){0};
+    for (int i = 0; i < count; i++) {
+        gg_strings_add(arena, names, gg_format(arena, "%s", entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return GG_OK;
+}
+
+bool gg_is_file(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
+}
+
+bool gg_is_folder(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+const char *gg_path_join(gg_arena *arena, const char *folder, const char *path) {
+    if (path[0] == '/' || gg_equal(folder, "."))
+        return path;
+    return gg_format(arena, "%s%s%s", folder, gg_ends_with(folder, "/") ? "" : "/", path);
+}
+
+const char *gg_path_folder(gg_arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return !slash ? "." : slash == path ? "/" : gg_format(arena, "%.*s", (int)(slash - path), path);
+}
+
+const char *gg_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *gg_path_real(gg_arena *arena, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? gg_format(arena, "%s", real) : path;
+}
+
+bool gg_path_inside(const char *folder, const char *path) {
+    return gg_starts_with(path, folder) &&
+           (gg_ends_with(folder, "/") || path[strlen(folder)] == '/');
+}
