@@ -1,0 +1,71 @@
+pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+set(GG_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
+    "Recordings and sample files. The tests that need them are skipped if it is absent")
+
+set(suites core reference reports harness backends cli)
+set(case_backends cpu)
+set(skip_status 77)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(test_support PUBLIC gg_core PkgConfig::CRITERION PkgConfig::JANSSON)
+target_compile_definitions(test_support PUBLIC GG_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           GG_BUILD_DIR="${PROJECT_BINARY_DIR}" GG_SHARED_DIR="${GG_SHARED_DIR}")
+
+add_custom_target(test_plugins ALL)
+file(GLOB sources CONFIGURE_DEPENDS plugins/*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_library(test_plugin_${name} MODULE ${source})
+  target_include_directories(test_plugin_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(test_plugin_${name} PRIVATE m ${CMAKE_DL_LIBS})
+  set_target_properties(test_plugin_${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins)
+  add_dependencies(test_plugins test_plugin_${name})
+endforeach()
+
+foreach(suite IN LISTS suites)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*.c)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(test_${suite} ${sources})
+  target_link_libraries(test_${suite} PRIVATE test_support ${CMAKE_DL_LIBS})
+  foreach(library gg_harness gg_reports gg_reference)
+    # The suite of a lower layer need not wait for the layers above it.
+    if(TARGET ${library} AND (library STREQUAL gg_${suite} OR NOT TARGET gg_${suite}
+                              OR suite STREQUAL harness))
+      target_link_libraries(test_${suite} PRIVATE ${library})
+    endif()
+  endforeach()
+  if(TARGET gradgate AND suite MATCHES "harness|backends|cli")
+    add_dependencies(test_${suite} gradgate test_plugins)
+  endif()
+  add_test(NAME unit/${suite} COMMAND test_${suite})
+  # Criterion exits 0 when it finds no test, and after a leak unless the leak aborts.
+  set_tests_properties(unit/${suite} PROPERTIES
+    LABELS "unit;${suite}" TIMEOUT 900 COST 100 FAIL_REGULAR_EXPRESSION "Tested: 0 "
+    ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
+endforeach()
+
+# ctest hides the output of a suite that passes, and with it Criterion's own skips.
+add_test(NAME unit/shared-data
+         COMMAND sh -c "test -d \"$0\" || exit ${skip_status}" ${GG_SHARED_DIR})
+set_tests_properties(unit/shared-data PROPERTIES LABELS unit SKIP_RETURN_CODE ${skip_status})
+
+if(TARGET gradgate)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/cases
+       ${PROJECT_SOURCE_DIR}/cases/*.yaml ${PROJECT_SOURCE_DIR}/cases/*.yml)
+  foreach(backend IN LISTS case_backends)
+    foreach(file IN LISTS files)
+      string(REGEX REPLACE "\\.ya?ml$" "" name ${backend}/${file})
+      get_filename_component(folder ${file} DIRECTORY)
+      add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+               COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run-cases $<TARGET_FILE:gradgate> run
+                       cases/${file} -b ${backend} --out ${PROJECT_BINARY_DIR}/test-reports/${name})
+      set_tests_properties(${name} PROPERTIES
+        LABELS "cases;${backend};${folder}" TIMEOUT 900 SKIP_RETURN_CODE ${skip_status})
+    endforeach()
+  endforeach()
+endif()

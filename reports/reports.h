@@ -1,0 +1,24 @@
+// The reports of a run. All are views of one JSON value, which docs/results.md describes.
+#pragma once
+
+#include "core/error.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+// Never NULL: a byte that is not part of valid UTF-8 is spelled \xNN.
+json_t *gg_json_text(const char *text);
+
+// Never NULL: infinity and NaN become 1e300, and minus infinity -1e300.
+json_t *gg_json_number(double x);
+
+// Writes results.json, junit.xml, summary.md and index.html.
+gg_status gg_reports_write(const json_t *run, const char *folder);
+
+// Redraws one line on a terminal, and writes nothing elsewhere. The line is erased when `done`
+// reaches `total`, so a run that stops early ends with such a call. `result` may be NULL.
+void gg_console_progress(FILE *stream, int done, int total, const json_t *result);
+
+// The table, the failures, the remarks, and last a line of totals. The messages of results with
+// the status `error` are left to the caller.
+void gg_console_report(FILE *stream, const json_t *run);
