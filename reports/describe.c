@@ -1,0 +1,256 @@
+// Failures and remarks in words: paragraphs with a label in the margin.
+#include "reports/describe.h"
+
+#include "reports/spell.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { TENSORS_SHOWN = 3, CASES_SHOWN = 4, OPERATORS_SHOWN = 12 };
+enum { RESULT_INDENT = 2, TEXT_COLUMN = 12 };
+
+typedef struct {
+    gg_arena *arena;
+    int indent;
+    gg_strings lines;
+} writer;
+
+// Adds nothing for an empty text.
+static void say(writer *w, const char *label, const char *text) {
+    char *rest = gg_format(w->arena, "%s", text);
+    for (; rest && *rest; label = "")
+        gg_strings_add(w->arena, &w->lines,
+                       gg_format(w->arena, "%*s%-*s%s", w->indent, "", TEXT_COLUMN - w->indent,
+                                 label, gg_spell_line(w->arena, strsep(&rest, "\n"))));
+}
+
+static void say_each(writer *w, const char *label, gg_strings texts) {
+    for (int i = 0; i < texts.count; i++)
+        say(w, label, texts.items[i]);
+}
+
+// A name stays on its line, whatever it holds.
+static const char *name_of(writer *w, const json_t *object, const char *key) {
+    return gg_spell_line(w->arena, gg_field_text(object, key));
+}
+
+static const char *names_of(writer *w, gg_strings names, int most) {
+    return gg_spell_line(w->arena, gg_spell_some(w->arena, &names, most));
+}
+
+// `text` followed by `part`, unless that is empty.
+static const char *with(writer *w, const char *text, const char *separator, const char *part) {
+    return *part ? gg_format(w->arena, "%s%s%s", text, separator, part) : text;
+}
+
+static const char *title_of(writer *w, const json_t *result) {
+    const char *title =
+        with(w, gg_field_text(result, "case"), "  ", gg_field_backend(w->arena, result));
+    title = with(w, title, "  ", gg_field_text(result, "dtype"));
+    return gg_format(w->arena, "%s  seed %lld", gg_spell_line(w->arena, title),
+                     gg_field_integer(result, "seed"));
+}
+
+static void say_culprit(writer *w, const json_t *culprit) {
+    const char *what = name_of(w, culprit, "op");
+    if (gg_field_integer(culprit, "opset"))
+        what = gg_format(w->arena, "%s-%lld", what, gg_field_integer(culprit, "opset"));
+    what = with(w, what, ", ", name_of(w, culprit, "phase"));
+    what = with(w, what, ", in its ", name_of(w, culprit, "kernel"));
+    const char *line = gg_format(w->arena, "%s  (%s)", name_of(w, culprit, "node"), what);
+    line = with(w, line, "  ", names_of(w, gg_field_list(w->arena, culprit, "inputs"), 8));
+    line = with(w, line, "  ", names_of(w, gg_field_list(w->arena, culprit, "attributes"), 12));
+    say(w, "culprit", line);
+    say(w, "", gg_field_text(culprit, "message"));
+    say(w, "fused", names_of(w, gg_field_list(w->arena, culprit, "group"), OPERATORS_SHOWN));
+}
+
+static const char *worst_element(writer *w, const json_t *tensor) {
+    gg_arena *arena = w->arena;
+    gg_strings index = gg_field_list(arena, tensor, "index");
+    const char *place =
+        index.count ? gg_format(arena, "[%s]", gg_strings_join(arena, &index, ",")) : "";
+    const char *share = gg_spell_share(arena, gg_field_number(tensor, "used"));
+    const char *text = gg_format(arena, "%s is %s, expected %s: %s its allowance", place,
+                                 name_of(w, tensor, "actual"), name_of(w, tensor, "expected"),
+                                 gg_equal(share, "inf") ? "outside" : share);
+    if (!json_object_get(tensor, "over"))
+        return text;
+    return gg_format(arena, "%s; %s of %s", text,
+                     gg_spell_count(arena, gg_field_integer(tensor, "over")),
+                     gg_spell_amount(arena, gg_field_integer(tensor, "count"), "element"));
+}
+
+static void say_tensor(writer *w, const char *label, const json_t *tensor) {
+    const char *name = name_of(w, tensor, "name"), *message = gg_field_text(tensor, "message");
+    if (!json_object_get(tensor, "actual")) {
+        say(w, label, with(w, name, ": ", message));
+        return;
+    }
+    say(w, label, with(w, name, "", worst_element(w, tensor)));
+    say(w, "",
+        gg_format(w->arena, "  (rtol %s, atol %s%s; %s)",
+                  gg_spell_real(w->arena, gg_field_number(tensor, "rtol")),
+                  gg_spell_real(w->arena, gg_field_number(tensor, "atol")),
+                  json_is_true(json_object_get(tensor, "auto")) ? ", auto" : "",
+                  name_of(w, tensor, "rule")));
+    say(w, "", with(w, "", "  ", message));
+}
+
+static void say_tensors(writer *w, const json_t *result) {
+    int count, failing = 0;
+    const json_t **tensors = gg_field_worst_tensors(w->arena, result, &count);
+    while (failing < count && gg_equal(gg_field_text(tensors[failing], "status"), "fail"))
+        failing++;
+    const char *label = json_object_get(result, "culprit") ? "affects" : "wrong";
+    for (int i = 0; i < failing && i < TENSORS_SHOWN; i++)
+        say_tensor(w, i ? "" : label, tensors[i]);
+    if (failing > TENSORS_SHOWN)
+        say(w, "",
+            gg_format(w->arena, "and %s",
+                      gg_spell_amount(w->arena, failing - TENSORS_SHOWN, "more tensor")));
+}
+
+// The lines of the message that do not repeat the culprit's.
+static void say_message(writer *w, const json_t *result) {
+    const char *said = gg_field_text(json_object_get(result, "culprit"), "message"), *label = "why";
+    char *rest = gg_format(w->arena, "%s", gg_field_text(result, "message"));
+    while (rest) {
+        const char *line = strsep(&rest, "\n");
+        if (!*line || (*said && (strstr(said, line) || gg_ends_with(line, said))))
+            continue;
+        say(w, label, line);
+        label = "";
+    }
+}
+
+static writer describe(gg_arena *arena, const json_t *result) {
+    writer w = {arena, RESULT_INDENT};
+    const char *status = gg_outcome_name(gg_outcome_of(result));
+    char *heading = gg_format(arena, "%s %s", status, title_of(&w, result));
+    for (size_t i = 0; status[i]; i++)
+        heading[i] = (char)toupper(heading[i]);
+    gg_strings_add(arena, &w.lines, heading);
+    if (json_object_get(result, "culprit"))
+        say_culprit(&w, json_object_get(result, "culprit"));
+    say_tensors(&w, result);
+    say_message(&w, result);
+    say(&w, "expected", with(&w, "", "to fail: ", gg_field_text(result, "reason")));
+    say(&w, "repeat", name_of(&w, result, "repro"));
+    say(&w, "shrink", name_of(&w, result, "shrink"));
+    return w;
+}
+
+gg_strings gg_describe_result(gg_arena *arena, const json_t *result) {
+    return describe(arena, result).lines;
+}
+
+gg_strings gg_describe_cause(gg_arena *arena, const gg_bundle *cause) {
+    writer w = describe(arena, cause->results[0]);
+    gg_bundle others = {.results = cause->results + 1, .count = cause->count - 1};
+    if (others.count)
+        say(&w, "likewise",
+            gg_format(arena, "%s: %s", gg_spell_amount(arena, others.count, "more result"),
+                      names_of(&w, gg_bundle_cases(arena, &others), CASES_SHOWN)));
+    return w.lines;
+}
+
+gg_strings gg_describe_result_remarks(gg_arena *arena, const json_t *result) {
+    static const gg_remark kinds[] = {GG_REMARK_WARNING, GG_REMARK_UNJUDGED, GG_REMARK_NOTE};
+    writer w = {arena};
+    for (int i = 0; i < GG_COUNT(kinds); i++)
+        say_each(&w, gg_remark_label(kinds[i]), gg_result_remarks(arena, result, kinds[i]));
+    say(&w, "fallback",
+        gg_describe_fallbacks(arena, &(gg_bundle){.results = &result, .count = 1},
+                              OPERATORS_SHOWN));
+    return w.lines;
+}
+
+gg_strings gg_describe_run_warnings(const gg_digest *digest) {
+    writer w = {digest->arena};
+    say_each(&w, gg_remark_label(GG_REMARK_WARNING),
+             gg_field_list(w.arena, digest->run, "warnings"));
+    return w.lines;
+}
+
+static void say_remarks(writer *w, const gg_digest *digest, gg_remark kind, int most) {
+    const gg_bundles *remarks = &digest->remarks[kind];
+    for (int i = 0; i < remarks->count && i < most; i++) {
+        const gg_bundle *remark = remarks->items[i];
+        const char *cases = names_of(w, gg_bundle_cases(w->arena, remark), CASES_SHOWN);
+        say(w, gg_remark_label(kind), with(w, cases, ": ", remark->key));
+    }
+    if (remarks->count > most)
+        say(w, gg_remark_label(kind),
+            gg_format(w->arena, "and %s more in the report",
+                      gg_spell_count(w->arena, remarks->count - most)));
+}
+
+static void say_worst_seed(writer *w, const gg_digest *digest, const char *key, const char *of) {
+    const json_t *worst = gg_bundle_largest(&digest->all, key);
+    if (worst)
+        say(w, "worst seed",
+            gg_format(w->arena, "used %s of %s: %s",
+                      gg_spell_share(w->arena, gg_field_number(worst, key)), of,
+                      title_of(w, worst)));
+}
+
+gg_strings gg_describe_remarks(const gg_digest *digest, int most) {
+    writer w = {digest->arena, .lines = gg_describe_run_warnings(digest)};
+    for (int kind = 0; kind < GG_REMARK_COUNT; kind++)
+        say_remarks(&w, digest, (gg_remark)kind, most);
+    for (int i = 0; i < digest->backends.count; i++) {
+        const gg_bundle *backend = digest->backends.items[i];
+        const char *nodes = gg_describe_fallbacks(w.arena, backend, OPERATORS_SHOWN);
+        if (*nodes)
+            say(&w, "fallback",
+                gg_format(w.arena, "%s left to the reference: %s",
+                          gg_spell_line(w.arena, backend->key), nodes));
+    }
+    if (gg_digest_has_seeds(digest)) {
+        say_worst_seed(&w, digest, "used", "its allowance");
+        say_worst_seed(&w, digest, "node_used", "a node's rounding bound");
+    }
+    return w.lines;
+}
+
+const char *gg_describe_fallbacks(gg_arena *arena, const gg_bundle *bundle, int most) {
+    json_t *sums = json_object(), *nodes;
+    const char *op;
+    for (int i = 0; i < bundle->count; i++) {
+        json_t *fallback = json_object_get(bundle->results[i], "fallback");
+        json_object_foreach (fallback, op, nodes)
+            json_object_set_new(
+                sums, op, json_integer(gg_field_integer(sums, op) + json_integer_value(nodes)));
+    }
+    gg_strings items = {0};
+    json_object_foreach (sums, op, nodes)
+        gg_strings_add(arena, &items, gg_format(arena, "%s x%lld", op, json_integer_value(nodes)));
+    json_decref(sums);
+    return gg_spell_line(arena, gg_spell_some(arena, &items, most));
+}
+
+const char *gg_describe_totals(const gg_digest *digest) {
+    gg_arena *arena = digest->arena;
+    const int *outcomes = digest->all.outcomes;
+    const char *text =
+        gg_format(arena, "%d passed, %d failed, %d skipped", outcomes[GG_OUTCOME_PASS],
+                  gg_bundle_failures(&digest->all), outcomes[GG_OUTCOME_SKIPPED]);
+    static const gg_outcome rare[] = {GG_OUTCOME_UNSUPPORTED, GG_OUTCOME_XFAIL, GG_OUTCOME_ERROR};
+    for (int i = 0; i < GG_COUNT(rare); i++)
+        if (outcomes[rare[i]])
+            text = gg_format(arena, "%s, %d %s", text, outcomes[rare[i]], gg_outcome_name(rare[i]));
+    if (json_object_get(digest->run, "seconds"))
+        text = gg_format(arena, "%s in %.1f s", text, gg_field_number(digest->run, "seconds"));
+    return text;
+}
+
+const char *gg_describe_verdict(const gg_digest *digest) {
+    const int *outcomes = digest->all.outcomes;
+    if (gg_bundle_failures(&digest->all))
+        return "failed";
+    if (outcomes[GG_OUTCOME_ERROR])
+        return "error";
+    return outcomes[GG_OUTCOME_PASS] || outcomes[GG_OUTCOME_XFAIL] ? "passed"
+                                                                   : "nothing was judged";
+}

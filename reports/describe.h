@@ -1,0 +1,29 @@
+// The sentences that the console, summary.md and junit.xml share. What these functions give has
+// been through gg_spell_line, and no line starts with a user's text.
+#pragma once
+
+#include "reports/digest.h"
+
+// "FAIL bert_head  cuda  float32  seed 1", then the culprit, what it affects, and the commands.
+gg_strings gg_describe_result(gg_arena *arena, const json_t *result);
+
+// The first of the bundle's results, and the cases of the others.
+gg_strings gg_describe_cause(gg_arena *arena, const gg_bundle *cause);
+
+// The warnings and notes of one result.
+gg_strings gg_describe_result_remarks(gg_arena *arena, const json_t *result);
+
+// The warnings about the run as a whole.
+gg_strings gg_describe_run_warnings(const gg_digest *digest);
+
+// Those, then up to `most` remarks of each kind, the fallbacks and the worst seed.
+gg_strings gg_describe_remarks(const gg_digest *digest, int most);
+
+// "Det x2, Erf x1": the nodes that ran on the reference.
+const char *gg_describe_fallbacks(gg_arena *arena, const gg_bundle *bundle, int most);
+
+// "12 passed, 1 failed, 0 skipped"
+const char *gg_describe_totals(const gg_digest *digest);
+
+// "passed", "failed", "error" or "nothing was judged".
+const char *gg_describe_verdict(const gg_digest *digest);

@@ -1,0 +1,126 @@
+// How the reports spell texts and numbers.
+#include "reports/spell.h"
+
+#include "reports/reports.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double json_infinity = 1e300;
+
+static bool continues(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+// The length of the character that `text` starts with, or 0 if it is not valid UTF-8.
+static int decode(const char *text, uint32_t *code) {
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t first = (unsigned char)*text;
+    int length = first < 0x80 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+    if (continues(*text) || first > 0xF4)
+        return 0;
+    *code = length == 1 ? first : first & (0x7FU >> length);
+    for (int i = 1; i < length; i++) {
+        if (!continues(text[i]))
+            return 0;
+        *code = *code << 6 | (text[i] & 0x3F);
+    }
+    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code < lowest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+static bool is_control(uint32_t code) {
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
+}
+
+static const char *spell(gg_arena *arena, const char *text, bool with_controls) {
+    char *spelled = GG_NEW(arena, char, 4 * (int64_t)strlen(text) + 1), *end = spelled;
+    while (*text) {
+        uint32_t code;
+        int length = decode(text, &code);
+        if (length && (with_controls || !is_control(code)))
+            end = mempcpy(end, text, (size_t)length);
+        else if (length > 1)
+            end += snprintf(end, 7, "\\u%04x", code & 0xFFFF);
+        else
+            end += snprintf(end, 5, "\\x%02x", (unsigned char)*text);
+        text += length ? length : 1;
+    }
+    return spelled;
+}
+
+const char *gg_spell_valid(gg_arena *arena, const char *text) {
+    return spell(arena, text, true);
+}
+
+const char *gg_spell_line(gg_arena *arena, const char *text) {
+    return spell(arena, text, false);
+}
+
+int gg_spell_width(const char *text) {
+    int width = 0;
+    for (; *text; text++)
+        width += !continues(*text);
+    return width;
+}
+
+const char *gg_spell_clipped(gg_arena *arena, const char *text, int width) {
+    if (gg_spell_width(text) <= width)
+        return text;
+    const char *end = text;
+    for (int kept = 0; kept < width - 3; kept++)
+        do
+            end++;
+        while (continues(*end));
+    return gg_format(arena, "%.*s...", (int)(end - text), text);
+}
+
+const char *gg_spell_count(gg_arena *arena, long long count) {
+    if (count < 1000)
+        return gg_format(arena, "%lld", count);
+    return gg_format(arena, "%s,%03lld", gg_spell_count(arena, count / 1000), count % 1000);
+}
+
+const char *gg_spell_amount(gg_arena *arena, long long count, const char *noun) {
+    return gg_format(arena, "%s %s%s", gg_spell_count(arena, count), noun, count == 1 ? "" : "s");
+}
+
+const char *gg_spell_real(gg_arena *arena, double x) {
+    char *text = gg_format(arena, "%.3g", x), *padding = strstr(text, "e-0");
+    if (padding)
+        memmove(padding + 2, padding + 3, strlen(padding + 2));
+    return text;
+}
+
+// Close to 1 there are more digits, so that a pass and a failure never read alike.
+const char *gg_spell_share(gg_arena *arena, double used) {
+    if (used >= json_infinity)
+        return "inf";
+    if (used >= 100 && used < 1e9)
+        return gg_format(arena, "%sx", gg_spell_count(arena, llround(used)));
+    if (used > 1)
+        return gg_format(arena, "%.*gx", used < 1.01 ? 8 : 3, used);
+    if (used > 0 && used < 0.001)
+        return "<0.1%";
+    return gg_format(arena, "%.*g%%", used < 0.99 ? 2 : 4, 100 * used);
+}
+
+const char *gg_spell_some(gg_arena *arena, const gg_strings *items, int most) {
+    if (items->count <= most)
+        return gg_strings_join(arena, items, ", ");
+    return gg_format(arena, "%s and %s more",
+                     gg_strings_join(arena, &(gg_strings){items->items, most}, ", "),
+                     gg_spell_count(arena, items->count - most));
+}
+
+json_t *gg_json_text(const char *text) {
+    gg_arena arena = {0};
+    json_t *value = json_string(gg_spell_valid(&arena, text ? text : ""));
+    gg_arena_free(&arena);
+    return value;
+}
+
+json_t *gg_json_number(double x) {
+    return json_real(isnan(x) ? json_infinity : fmax(-json_infinity, fmin(x, json_infinity)));
+}
