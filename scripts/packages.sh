@@ -1,0 +1,28 @@
+# shellcheck shell=sh
+# Installs Debian packages, for the scripts that source this file.
+
+# Installs those of its arguments that are missing. Where it cannot, it names them and goes on,
+# since they may be there by other means.
+install_packages() {
+    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+        [ -f build/build.ninja ] || echo "gradgate needs what Debian calls: $*" >&2
+        return 0
+    fi
+    for package; do
+        shift
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            set -- "$@" "$package"
+    done
+    [ $# -gt 0 ] || return 0
+    echo "installing $*" >&2
+    # A list that cannot be updated may still be good enough.
+    apt_as_root update || true
+    apt_as_root install --no-install-recommends "$@" ||
+        echo "could not install these; as root, run: apt-get install $*" >&2
+}
+
+apt_as_root() {
+    set -- env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=120 "$@"
+    [ "$(id -u)" -eq 0 ] || set -- sudo "$@"
+    "$@" >/dev/null
+}
