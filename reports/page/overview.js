@@ -1,0 +1,100 @@
+// The sections about the whole run: verdict, culprits, warnings, coverage and origin.
+"use strict";
+
+function verdictOf({results}) {
+  const failed = results.filter(({status}) => statusOf(status).fails).length;
+  const has = (...names) => results.some(({status}) => names.includes(status));
+  if (failed) return ["fail", `${spellCount(failed)} of ${spellAmount(results.length, "result")} failed`];
+  if (has("error")) return ["error", "Some cases could not be run"];
+  return has("pass", "xfail") ? ["pass", "Passed"] : ["error", "Nothing was judged"];
+}
+
+function showVerdict(run) {
+  const [status, text] = verdictOf(run), {sign, tone} = statusOf(status);
+  const byStatus = groupBy(run.results, (result) => result.status);
+  const count = (name) => el("button.plain", {type: "button", onclick: () => filterByStatus(name)},
+                             badge(name, `${spellCount(byStatus.get(name).length)} ${name}`));
+  const cases = distinct(run.results, (result) => result.case).length;
+  const backends = distinct(run.results, (result) => result.backend).join(", ");
+  document.title = `${sign} ${text} · gradgate`;
+  document.getElementById("verdict").classList.add(tone);
+  fill("verdict", el("p.quiet", "gradgate"), el("h1", el("span.ink", {ariaHidden: "true"}, sign), " ", text),
+       el("p.counts", STATUS_NAMES.filter((name) => byStatus.has(name)).map(count),
+          el("span.quiet", spellAmount(cases, "case"), backends && ` on ${backends}`)));
+}
+
+function causeView(results, open) {
+  const first = results[0], {culprit} = first;
+  const name = culprit ? `${culprit.op} ${culprit.phase}`
+             : first.status === "fail" ? first.case : firstLine(first.message) || first.case;
+  const cases = distinct(results, (result) => result.case);
+  const where = cases.length > 1 ? spellAmount(cases.length, "case") : cases[0];
+  return folded(
+      [badge(first.status), " ", el("b", name),
+       el("span.quiet", ` on ${first.backend} · ${spellAmount(results.length, "result")} in ${where}`)],
+      () => [
+        facts([["Case", el("a", {href: linkTo(first)}, `${first.case} · ${first.dtype} · seed ${first.seed}`)],
+               ...verdictFacts(first)]),
+        results.length > 1 && resultList(results),
+      ], open);
+}
+
+function showCulprits(run) {
+  const causes = causesOf(run);
+  const view = (page) => page.map((results) => causeView(results, causes.length === 1));
+  if (causes.length) fill("culprits", paged(causes, "cause", view, 20));
+}
+
+function showWarnings(run) {
+  const pairs = run.results.flatMap((result) => result.doubts.map((text) => ({text, result})));
+  const warnings = [...(run.warnings ?? []).map((text) => [text, []]), ...groupBy(pairs, ({text}) => text)];
+  const view = ([text, holders]) => {
+    const line = [el("b.warn.ink", "! "), text], results = holders.map(({result}) => result);
+    if (!results.length) return el("p.card", line);
+    const where = results.length > 1 ? spellAmount(results.length, "result") : results[0].case;
+    return folded([line, el("span.quiet", ` · ${where}`)], () => resultList(results));
+  };
+  if (warnings.length) fill("remarks", paged(warnings, "warning", (page) => page.map(view), 8));
+}
+
+// operator → backend → how often each way was taken.
+function coverageOf(run) {
+  const operators = new Map();
+  const tally = (op, backend) => {
+    if (!operators.has(op)) operators.set(op, new Map());
+    const backends = operators.get(op);
+    if (!backends.has(backend)) backends.set(backend, {own: 0, graph: 0, fallback: 0, culprit: 0});
+    return backends.get(backend);
+  };
+  for (const {backend, backward, fallback, culprit} of run.results) {
+    for (const [op, way] of backward) tally(op, backend)[way === "own" ? "own" : "graph"]++;
+    for (const [op, nodes] of fallback) tally(op, backend).fallback += nodes;
+    if (culprit) tally(culprit.op, backend).culprit++;
+  }
+  return operators;
+}
+
+function showCoverage(run) {
+  const operators = [...coverageOf(run)].sort(([a], [b]) => byName(a, b));
+  const backends = distinct(run.results, (result) => result.backend);
+  const mark = (tone, text, count) => count > 0 && el(`span.flag.${tone}`, `${text} ×${spellCount(count)}`);
+  const cell = (tally) => tally && [
+    mark("bad", "culprit", tally.culprit), mark("good", "own backward", tally.own),
+    mark("idle", "graph", tally.graph), mark("warn", "fallback", tally.fallback),
+  ];
+  const row = ([op, tallies]) => [op, ...backends.map((backend) => cell(tallies.get(backend)))];
+  if (operators.length)
+    fill("coverage", paged(operators, "operator", (page) => table(["Operator", ...backends], page.map(row)), 50));
+}
+
+function showOrigin(run) {
+  const backend = ({name, options, version, device, threads}) => el(
+      "div", el("b", withOptions(name, options)), " ",
+      [version, device, threads && spellAmount(threads, "thread")].filter(Boolean).join(" · "));
+  fill("run", facts([
+    ["Command", copyable(run.command)],
+    ["Backends", (run.backends ?? []).map(backend)],
+    ["gradgate", run.gradgate],
+    ["Time", run.seconds !== undefined && `${spellReal(run.seconds)} s`],
+  ]));
+}

@@ -1,0 +1,92 @@
+// One result in full: its culprit, its tensors and its commands.
+"use strict";
+
+const lines = (texts) => (texts ?? []).map((text) => el("div", text));
+
+function culpritFacts({culprit}) {
+  if (!culprit) return [];
+  const what = [
+    culprit.opset ? `${culprit.op}-${culprit.opset}` : culprit.op, culprit.phase,
+    culprit.kernel && `in its ${culprit.kernel}`,
+  ].filter(Boolean).join(", ");
+  const codes = (texts) => (texts ?? []).map((text) => el("code.chip", text));
+  return [
+    ["Culprit", [el("div", el("code.strong", culprit.node), ` (${what})`), el("div", culprit.message)]],
+    ["Inputs", codes(culprit.inputs)],
+    ["Attributes", codes(culprit.attributes)],
+    ["Fused", codes(culprit.group)],
+  ];
+}
+
+// What is wrong and what to do next. Tensors come worst first.
+function verdictFacts(result) {
+  const wrong = result.tensors.filter(({status}) => status === "fail");
+  const others = wrong.length > 1 && ` and ${spellAmount(wrong.length - 1, "more tensor")}`;
+  const said = result.culprit?.message;
+  return [
+    ...culpritFacts(result),
+    ["Message", lines((result.message ?? "").split("\n").filter(
+        (line) => line && !(said && (said.includes(line) || line.endsWith(said)))))],
+    [result.culprit ? "Affects" : "Wrong",
+     wrong.length > 0 && [el("code", wrong[0].name), ` (${spellShare(wrong[0].used)})`, others]],
+    ["Expected to fail", result.reason],
+    ["Warnings", result.doubts.map((text) => el("div", el("span.warn.ink", "! "), text))],
+    ["Repeat", copyable(result.repro)],
+    ["Shrink", copyable(result.shrink)],
+  ];
+}
+
+function runFacts(result) {
+  const backwardBy = (way) => [...result.backward].filter(([, how]) => how === way).map(([op]) => op).join(", ");
+  return [
+    ["Node checks", result.nodes_checked > 0 &&
+        `${spellCount(result.nodes_checked)}; the worst used ${spellShare(result.node_used ?? 0)} of its bound`],
+    ["Branches followed", result.branches_followed > 0 && spellCount(result.branches_followed)],
+    ["Fallbacks", [...result.fallback].map(([op, nodes]) => `${op} ×${nodes}`).join(", ")],
+    ["Own backward", backwardBy("own")],
+    ["Graph backward", backwardBy("graph")],
+    ["No gradient", result.no_gradient?.join(", ")],
+    ["Notes", lines(result.notes)],
+    ["File", result.file],
+    ["Dump", result.dump],
+    ["Time", result.seconds !== undefined && `${spellReal(result.seconds)} s`],
+    ["Link", copyable(location.href.split("#")[0] + linkTo(result))],
+  ];
+}
+
+function tensorRow(tensor) {
+  const pair = (label, text) => text && el("div.tight", el("span.quiet", `${label} `), text);
+  return [
+    [el("code", tensor.name), el("div.quiet", tensor.type), el("div.message", tensor.message)],
+    badge(tensor.status),
+    [meter(tensor.used),
+     tensor.over > 0 && el("div.quiet.tight", `${spellCount(tensor.over)} of ${spellCount(tensor.count ?? 0)} over`)],
+    [pair("at", tensor.index?.length > 0 && `[${tensor.index}]`), pair("expected", tensor.expected),
+     pair("actual", tensor.actual)],
+    [pair("peak", spellReal(tensor.peak)), pair("noise", spellReal(tensor.noise))],
+    [pair("rtol", spellReal(tensor.rtol)), pair("atol", spellReal(tensor.atol)),
+     el("div.quiet", tensor.auto && "auto, ", tensor.rule)],
+  ];
+}
+
+function tensorTable({tensors, tensors_left_out: leftOut}) {
+  const headings = ["Tensor", "Status", "Allowance used", "Worst element", "Scale", "Rule"];
+  return tensors.length > 0 && [
+    el("h3", "Tensors"),
+    paged(tensors, "tensor", (page) => table(headings, page.map(tensorRow))),
+    leftOut && el("p.quiet", `These are the worst; results.json has ${spellCount(leftOut)} more.`),
+  ];
+}
+
+function resultView(run, result, close) {
+  const siblings = run.results.filter((other) => other.case === result.case);
+  return nodesOf([
+    el("header",
+       el("div", el("h2", {id: "result-title"}, badge(result.status), " ", result.case),
+          el("p.quiet", `${result.backend} · ${result.dtype} · seed ${result.seed}`)),
+       el("button", {type: "button", onclick: close}, "Close")),
+    el("div.content", facts(verdictFacts(result)), tensorTable(result),
+       el("h3", "How it ran"), facts(runFacts(result)),
+       siblings.length > 1 && [el("h3", "All results of this case"), resultList(siblings.sort(worstFirst))]),
+  ]);
+}
