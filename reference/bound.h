@@ -1,0 +1,33 @@
+// Rounding bounds: how far an honest kernel may be from the exact result of its own inputs.
+//
+// An operator's `bound` fills a scale for each output element, as doubles that start at 0. The
+// element may be off by GG_BOUND_FACTOR * u * scale, with u the unit roundoff of the arithmetic.
+// The judge adds the rounding of half types and the smallest normal number. An integer output may
+// be off by its scale itself, and an infinite scale accepts anything, for results that the
+// specification leaves open.
+#pragma once
+
+#include "reference/op.h"
+
+enum { GG_BOUND_FACTOR = 16 };
+
+// Allocates the scales of a call that has run, in its arena, and fills them. NULL for an output
+// that is exact.
+gg_status gg_bound_scales(const gg_call *call, gg_tensor ***scales);
+
+// Bounds of their own: no arithmetic, and a few roundings of the result (|y|).
+gg_status gg_bound_exact(const gg_call *call, gg_tensor **scale);
+gg_status gg_bound_rounded(const gg_call *call, gg_tensor **scale);
+
+// An elementwise function: |y| + the sum over floating inputs of |x df/dx|. The other two add a
+// term for what cancels in the usual formula: 1 (Erf, Sigmoid, Softplus), or |x| (Gelu).
+gg_status gg_bound_elementwise(const gg_call *call, gg_tensor **scale);
+gg_status gg_bound_elementwise_plus_one(const gg_call *call, gg_tensor **scale);
+gg_status gg_bound_elementwise_plus_input(const gg_call *call, gg_tensor **scale);
+
+// Output 0 as a sum of `terms` products of inputs: sum |term| + sqrt(terms) |y|. The first part
+// comes from running the kernel on magnitudes, so any coefficients must be positive.
+gg_status gg_bound_sum(const gg_call *call, int64_t terms, gg_tensor **scale);
+
+// A copy of a floating tensor with each element's magnitude; any other tensor itself.
+gg_status gg_magnitudes(gg_arena *arena, const gg_tensor *tensor, const gg_tensor **magnitudes);

@@ -1,0 +1,101 @@
+// Gemm: Y = alpha A' B' + beta C, where A' and B' may be transposes and C broadcasts.
+#include "reference/gemm.h"
+#include "reference/kit.h"
+
+static gg_matrix matrix_of(const gg_tensor *x, bool transposed) {
+    int64_t columns = x->shape.dim[1];
+    return (gg_matrix){x->real, transposed ? 1 : columns, transposed ? columns : 1};
+}
+
+static int64_t depth_of(const gg_call *call) {
+    return call->in[0]->shape.dim[gg_int(call, "transA") ? 0 : 1];
+}
+
+static gg_status gemm_shape(gg_call *call) {
+    const gg_shape *a = &call->in[0]->shape, *b = &call->in[1]->shape;
+    bool flip_a = gg_int(call, "transA"), flip_b = gg_int(call, "transB");
+    GG_REQUIRE(a->rank == 2 && b->rank == 2 && depth_of(call) == b->dim[flip_b],
+               "cannot multiply %s%s by %s%s", GG_SHAPE_TEXT(a), flip_a ? " transposed" : "",
+               GG_SHAPE_TEXT(b), flip_b ? " transposed" : "");
+    gg_shape y = GG_SHAPE(a->dim[flip_a], b->dim[!flip_b]);
+    GG_REQUIRE(!call->in[2] || gg_shape_broadcasts_to(&call->in[2]->shape, &y),
+               "C has shape %s, which does not broadcast to %s", GG_SHAPE_TEXT(&call->in[2]->shape),
+               GG_SHAPE_TEXT(&y));
+    gg_set_output(call, 0, call->in[0]->type, &y);
+    return GG_OK;
+}
+
+// As in BLAS, C is not read when beta is 0.
+static gg_status multiply_add(const gg_call *call, const gg_tensor *const *in, double alpha,
+                              double beta, gg_tensor *y) {
+    int64_t m = y->shape.dim[0], n = y->shape.dim[1];
+    GG_TRY(gg_gemm(&(gg_product){m, n, depth_of(call), matrix_of(in[0], gg_int(call, "transA")),
+                                 matrix_of(in[1], gg_int(call, "transB")), y->real, n}));
+    for (int64_t i = 0; alpha != 1 && i < y->count; i++)
+        y->real[i] *= alpha;
+    if (!in[2] || beta == 0)
+        return GG_OK;
+    gg_walk w = gg_walk_over(&y->shape);
+    gg_walk_broadcast(&w, &in[2]->shape);
+    while (gg_walk_next(&w))
+        for (int64_t i = 0; i < w.length; i++)
+            y->real[w.position + i] += beta * in[2]->real[w.offset[0] + i * w.step[0]];
+    return GG_OK;
+}
+
+static gg_status gemm_forward(gg_call *call) {
+    return multiply_add(call, call->in, gg_float(call, "alpha"), gg_float(call, "beta"),
+                        call->out[0]);
+}
+
+static gg_value *product(gg_builder *b, const gg_call *call, gg_value *left, bool flip_left,
+                         gg_value *right, bool flip_right) {
+    return gg_emit(b, "Gemm", GG_IN(left, right),
+                   GG_WITH(gg_same(call, "alpha"), GG_AN_INT("transA", flip_left),
+                           GG_AN_INT("transB", flip_right)));
+}
+
+// dA' = alpha dY B'^T, dB' = alpha A'^T dY, dC = beta dY
+static void gemm_gradient(gg_builder *b, gg_backward *g) {
+    bool flip_a = gg_int(g->call, "transA"), flip_b = gg_int(g->call, "transB");
+    gg_value *left = g->x[0], *right = g->x[1], *dy = g->dy[0];
+    if (g->wants[0])
+        g->dx[0] = flip_a ? product(b, g->call, right, flip_b, dy, true)
+                          : product(b, g->call, dy, false, right, !flip_b);
+    if (g->wants[1])
+        g->dx[1] = flip_b ? product(b, g->call, dy, true, left, flip_a)
+                          : product(b, g->call, left, !flip_a, dy, false);
+    if (g->wants[2])
+        g->dx[2] = gg_scale(b, gg_sum_to(b, dy, &g->x[2]->shape), gg_float(g->call, "beta"));
+}
+
+// A sum of products; a kernel may start its sum from C, so that C's size counts for every term.
+static gg_status gemm_bound(const gg_call *call, gg_tensor **scale) {
+    const gg_tensor *magnitudes[3];
+    for (int k = 0; k < 3; k++)
+        GG_TRY(gg_magnitudes(call->arena, call->in[k], &magnitudes[k]));
+    double root = sqrt((double)depth_of(call) + 1);
+    GG_TRY(multiply_add(call, magnitudes, fabs(gg_float(call, "alpha")),
+                        root * fabs(gg_float(call, "beta")), scale[0]));
+    for (int64_t i = 0; i < scale[0]->count; i++) {
+        double total = scale[0]->real[i] + root * fabs(call->out[0]->real[i]);
+        scale[0]->real[i] = isfinite(total) ? total : 0;
+    }
+    return GG_OK;
+}
+
+const gg_op gg_op_gemm = {
+    .name = "Gemm",
+    .versions = {1, 6, 7, 9, 11, 13},
+    .types = GG_FLOATS,
+    .inputs = {{"A", GG_T}, {"B", GG_T}, {"C", GG_T | GG_OPTIONAL}},
+    .attributes = {{"alpha", GG_FLOAT, 1},
+                   {"beta", GG_FLOAT, 1},
+                   {"transA", GG_INT},
+                   {"transB", GG_INT},
+                   {"broadcast", GG_INT, .until = 7}},
+    .shape = gemm_shape,
+    .forward = gemm_forward,
+    .gradient = gemm_gradient,
+    .bound = gemm_bound,
+};
