@@ -62,9 +62,11 @@ static bool convert_element(const gg_tensor *source, int64_t i, gg_tensor *targe
         return true;
     }
     bool floating = gg_is_floating(source->type);
-    if (floating && !(fabs(number) < 0x1p63 && number == trunc(number)))
+    if (floating && !(number >= -0x1p63 && number < 0x1p64 && number == trunc(number)))
         return false;
-    int64_t whole = target->integer[i] = floating ? (int64_t)number : source->integer[i];
+    int64_t whole = target->integer[i] = !floating    ? source->integer[i]
+                                         : number < 0 ? (int64_t)number
+                                                      : (int64_t)(uint64_t)number;
     if (target->type == GG_BOOL)
         return whole == 0 || whole == 1;
     return gg_wrap(target->type, whole) == whole && (gg_tensor_at(target, i) < 0) == (number < 0);
