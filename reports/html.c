@@ -22,11 +22,13 @@ static json_t *page_result(const json_t *result, int most_tensors) {
     int count;
     const json_t **tensors = gg_field_worst_tensors(&arena, result, &count);
     json_t *copy = json_copy((json_t *)result), *kept = json_array();
-    for (int i = 0; i < count && i < most_tensors; i++)
-        json_array_append(kept, (json_t *)tensors[i]);
+    for (int i = 0; i < count; i++)
+        if (i < most_tensors || gg_equal(gg_field_text(tensors[i], "status"), "unjudged"))
+            json_array_append(kept, (json_t *)tensors[i]);
     json_object_set_new(copy, "tensors", kept);
-    if (count > most_tensors)
-        json_object_set_new(copy, "tensors_left_out", json_integer(count - most_tensors));
+    int left_out = count - (int)json_array_size(kept);
+    if (left_out)
+        json_object_set_new(copy, "tensors_left_out", json_integer(left_out));
     // JavaScript's numbers cannot hold every seed.
     json_object_set_new(copy, "seed", json_sprintf("%lld", gg_field_integer(result, "seed")));
     gg_arena_free(&arena);

@@ -6,6 +6,9 @@ set(suites core reference reports harness backends cli)
 set(case_backends cpu)
 set(skip_status 77)
 
+# Criterion's macros are slow to optimise.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)

@@ -2,6 +2,7 @@
 "use strict";
 
 const dialog = document.getElementById("result");
+let shownLink;
 
 function followLink(run) {
   const result = linkedResult(run, location.hash);
@@ -9,6 +10,7 @@ function followLink(run) {
     dialog.close();
     return;
   }
+  shownLink = location.hash;
   dialog.replaceChildren(...resultView(run, result, () => dialog.close()));
   if (!dialog.open) dialog.showModal();
   dialog.querySelector("button").focus();
@@ -19,7 +21,7 @@ function listen(run) {
   addEventListener("hashchange", () => followLink(run));
   // An empty fragment would scroll to the top.
   dialog.addEventListener("close", () => {
-    if (!dialog.open && linkedResult(run, location.hash)) location.hash = "-";
+    if (!dialog.open && location.hash === shownLink) location.hash = "-";
   });
   dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
   addEventListener("keydown", (event) => {

@@ -41,7 +41,7 @@ function causeView(results, open) {
 
 function showCulprits(run) {
   const causes = causesOf(run);
-  const view = (page) => page.map((results) => causeView(results, causes.length === 1));
+  const view = (page) => page.map((results) => causeView(results, results === causes[0] && causes.length <= 3));
   if (causes.length) fill("culprits", paged(causes, "cause", view, 20));
 }
 

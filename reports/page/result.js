@@ -11,7 +11,7 @@ function culpritFacts({culprit}) {
   ].filter(Boolean).join(", ");
   const codes = (texts) => (texts ?? []).map((text) => el("code.chip", text));
   return [
-    ["Culprit", [el("div", el("code.strong", culprit.node), ` (${what})`), el("div", culprit.message)]],
+    ["Culprit", [el("div", el("b", longName(culprit.node)), ` (${what})`), el("div", culprit.message)]],
     ["Inputs", codes(culprit.inputs)],
     ["Attributes", codes(culprit.attributes)],
     ["Fused", codes(culprit.group)],
@@ -21,14 +21,15 @@ function culpritFacts({culprit}) {
 // What is wrong and what to do next. Tensors come worst first.
 function verdictFacts(result) {
   const wrong = result.tensors.filter(({status}) => status === "fail");
-  const others = wrong.length > 1 && ` and ${spellAmount(wrong.length - 1, "more tensor")}`;
+  const atLeast = result.tensors_left_out && wrong.length === result.tensors.length ? "at least " : "";
+  const others = wrong.length > 1 && ` and ${atLeast}${spellAmount(wrong.length - 1, "more tensor")}`;
   const said = result.culprit?.message;
   return [
     ...culpritFacts(result),
     ["Message", lines((result.message ?? "").split("\n").filter(
         (line) => line && !(said && (said.includes(line) || line.endsWith(said)))))],
     [result.culprit ? "Affects" : "Wrong",
-     wrong.length > 0 && [el("code", wrong[0].name), ` (${spellShare(wrong[0].used)})`, others]],
+     wrong.length > 0 && [longName(wrong[0].name), ` (${spellShare(wrong[0].used)})`, others]],
     ["Expected to fail", result.reason],
     ["Warnings", result.doubts.map((text) => el("div", el("span.warn.ink", "! "), text))],
     ["Repeat", copyable(result.repro)],
@@ -57,15 +58,15 @@ function runFacts(result) {
 function tensorRow(tensor) {
   const pair = (label, text) => text && el("div.tight", el("span.quiet", `${label} `), text);
   return [
-    [el("code", tensor.name), el("div.quiet", tensor.type), el("div.message", tensor.message)],
+    [longName(tensor.name), el("div.quiet", tensor.type), el("div", tensor.message)],
     badge(tensor.status),
     [meter(tensor.used),
      tensor.over > 0 && el("div.quiet.tight", `${spellCount(tensor.over)} of ${spellCount(tensor.count ?? 0)} over`)],
     [pair("at", tensor.index?.length > 0 && `[${tensor.index}]`), pair("expected", tensor.expected),
      pair("actual", tensor.actual)],
     [pair("peak", spellReal(tensor.peak)), pair("noise", spellReal(tensor.noise))],
-    [pair("rtol", spellReal(tensor.rtol)), pair("atol", spellReal(tensor.atol)),
-     el("div.quiet", tensor.auto && "auto, ", tensor.rule)],
+    [pair("rtol", spellReal(tensor.rtol)), pair("atol", spellReal(tensor.atol) + (tensor.auto ? " (auto)" : "")),
+     el("div.quiet", tensor.rule)],
   ];
 }
 

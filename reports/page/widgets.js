@@ -51,6 +51,9 @@ function spellShare(used) {
   return `${Number((100 * used).toPrecision(used < 0.99 ? 2 : 4))}%`;
 }
 
+// A long name wraps after its dots and slashes.
+const longName = (name) => el("code", name.split(/(?<=[./])/).map((part) => [part, el("wbr")]));
+
 function badge(status, text = status) {
   const {sign, tone} = statusOf(status);
   return el(`span.badge.${tone}`, el("span", {ariaHidden: "true"}, sign), " ", text);
@@ -123,8 +126,9 @@ function folded(summary, makeContent, open = false) {
 
 function resultCell(result, results = [result]) {
   const alike = results.filter(({status}) => status === result.status).length;
+  const used = result.culprit && !(result.used > 1) ? result.culprit.used : result.used;
   const warns = results.some(({doubts}) => doubts.length);
-  return el("a.cell", {href: linkTo(result)}, badge(result.status), " ", spellShare(result.used),
+  return el("a.cell", {href: linkTo(result)}, badge(result.status), " ", spellShare(used),
             results.length > 1 && el("span.quiet", ` ${alike}/${results.length} seeds`),
             warns && el("span.flag.warn", "warning"),
             results.some(({fallback}) => fallback.size) && el("span.flag.idle", "fallback"));

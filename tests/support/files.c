@@ -57,14 +57,28 @@ const char *gg_test_read(const char *path) {
 }
 
 // Criterion itself mentions a skip only under --verbose.
+static void skip_for_lack_of(const char *what) {
+    fprintf(stderr, "SKIPPED %s::%s: %s is absent\n", criterion_current_suite->name,
+            criterion_current_test->name, what);
+    cr_skip_test("%s is absent", what);
+}
+
 const char *gg_test_shared(const char *name) {
     const char *path = gg_path_join(&arena, GG_SHARED_DIR, name);
-    if (access(path, F_OK) != 0) {
-        fprintf(stderr, "SKIPPED %s::%s: %s is absent\n", criterion_current_suite->name,
-                criterion_current_test->name, path);
-        cr_skip_test("%s is absent", path);
-    }
+    if (access(path, F_OK) != 0)
+        skip_for_lack_of(path);
     return path;
+}
+
+const char *gg_test_tool(const char *name) {
+    char *folders = gg_format(&arena, "%s", getenv("PATH") ? getenv("PATH") : "");
+    while (folders) {
+        const char *path = gg_path_join(&arena, strsep(&folders, ":"), name);
+        if (access(path, X_OK) == 0)
+            return path;
+    }
+    skip_for_lack_of(name);
+    return name;
 }
 
 const char *gg_test_plugin(const char *name) {

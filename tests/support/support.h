@@ -24,6 +24,9 @@ const char *gg_test_read(const char *path);
 // A path in the shared test data. Skips the test, visibly, if nothing is there.
 const char *gg_test_shared(const char *name);
 
+// The path of a program on PATH. Skips the test, visibly, if there is none.
+const char *gg_test_tool(const char *name);
+
 // The path of the plug-in made from tests/plugins/NAME.c.
 const char *gg_test_plugin(const char *name);
 
