@@ -1,0 +1,35 @@
+// What the floating-point kernels share.
+#ifndef GG_CPU_REAL_H
+#define GG_CPU_REAL_H
+
+#include "cpu/number.h"
+
+#define gg_cpu_matmul GG_TYPED(gg_cpu_matmul)
+#define gg_cpu_matmul_add GG_TYPED(gg_cpu_matmul_add)
+#define gg_cpu_softmax GG_TYPED(gg_cpu_softmax)
+#define gg_cpu_softmax_gradient GG_TYPED(gg_cpu_softmax_gradient)
+
+static inline number gg_cpu_sigmoid(number x) {
+    number small = exp(-fabs(x));
+    return (x < 0 ? small : 1) / (1 + small);
+}
+
+// log(1 + exp(x))
+static inline number gg_cpu_softplus(number x) {
+    return gg_cpu_larger(x, 0) + log1p(exp(-fabs(x)));
+}
+
+// y = a b and y += a b over the last two axes of views; the axes before them broadcast. Where y
+// is the one that is broadcast, the products are summed. The rows of y must be contiguous.
+void gg_cpu_matmul(gg_cpu_call *call, const gg_cpu_array *y, const gg_cpu_array *a,
+                   const gg_cpu_array *b);
+void gg_cpu_matmul_add(gg_cpu_call *call, const gg_cpu_array *y, const gg_cpu_array *a,
+                       const gg_cpu_array *b);
+
+// Softmax, or its logarithm, along some axes. The result may be the buffer of x, or of dy.
+void gg_cpu_softmax(gg_cpu_call *call, const gg_cpu_array *y, const gg_cpu_array *x,
+                    gg_cpu_axes axes, bool logarithm);
+void gg_cpu_softmax_gradient(gg_cpu_call *call, const gg_cpu_array *dx, const gg_cpu_array *y,
+                             const gg_cpu_array *dy, gg_cpu_axes axes, bool logarithm);
+
+#endif
