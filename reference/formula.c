@@ -78,6 +78,10 @@ gg_value *gg_cast(gg_builder *b, gg_value *x, gg_dtype type) {
     return x->type == type ? x : gg_emit(b, "Cast", GG_IN(x), GG_WITH(GG_AN_INT("to", type)));
 }
 
+gg_value *gg_widen(gg_builder *b, gg_value *x) {
+    return x && (x->type == GG_FLOAT16 || x->type == GG_BFLOAT16) ? gg_cast(b, x, GG_FLOAT32) : x;
+}
+
 gg_value *gg_test(gg_builder *b, gg_value *x, const char *op_type, double threshold) {
     return gg_binary(b, op_type, x, gg_like(b, x, threshold));
 }

@@ -22,6 +22,9 @@ gg_value *gg_scale(gg_builder *b, gg_value *x, double factor);
 gg_value *gg_where(gg_builder *b, gg_value *condition, gg_value *yes, gg_value *no);
 gg_value *gg_cast(gg_builder *b, gg_value *x, gg_dtype type);
 
+// A half type as float32, in which kernels square and sum it; any other value, or NULL, as it is.
+gg_value *gg_widen(gg_builder *b, gg_value *x);
+
 // x op threshold, with op such as "Greater".
 gg_value *gg_test(gg_builder *b, gg_value *x, const char *op_type, double threshold);
 
