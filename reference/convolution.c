@@ -1,0 +1,244 @@
+// Convolution as matrix products. A column is what one place of one image reads. Columns are taken
+// in blocks that run on from image to image, so that few places still make a wide product.
+#include "reference/convolution.h"
+
+#include "reference/formula.h"
+#include "reference/gemm.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { BLOCK_COLUMNS = 256 };
+
+gg_status gg_convolution_shape(gg_call *call, const gg_tensor *weights, const gg_tensor *bias,
+                               bool transposed, gg_dtype type) {
+    const gg_shape *x = &call->in[0]->shape, *w = &weights->shape;
+    gg_convolution *c = GG_PLAN(call, gg_convolution);
+    gg_shape kernel = gg_spatial_shape(w);
+    GG_TRY((transposed ? gg_window_transposed : gg_window_over)(call, x, &kernel, &c->window));
+    c->batch = x->dim[0];
+    c->groups = gg_int(call, "group");
+    c->channels = w->dim[1];
+    int64_t image_channels;
+    GG_REQUIRE(c->groups > 0 && w->dim[0] % c->groups == 0 &&
+                   !__builtin_mul_overflow(c->channels, c->groups, &image_channels) &&
+                   x->dim[1] == (transposed ? w->dim[0] : image_channels),
+               "weights %s do not fit an input %s with group %" PRId64, GG_SHAPE_TEXT(w),
+               GG_SHAPE_TEXT(x), c->groups);
+    c->filters = w->dim[0] / c->groups;
+    gg_shape y = transposed ? gg_batched_shape(c->batch, image_channels, &c->window.image)
+                            : gg_batched_shape(c->batch, w->dim[0], &c->window.places);
+    GG_REQUIRE(!bias || gg_shape_equal(&bias->shape, &GG_SHAPE(y.dim[1])),
+               "the bias has shape %s, but the output has %" PRId64 " channels",
+               GG_SHAPE_TEXT(&bias->shape), y.dim[1]);
+    gg_set_output(call, 0, type, &y);
+    return GG_OK;
+}
+
+typedef struct {
+    const gg_convolution *c;
+    int64_t cells, places, taps, depth;
+    const int64_t *table;
+    double *columns, *responses; // depth by width, and filters by width
+
+    int64_t group, first, width;
+    int64_t place[BLOCK_COLUMNS], image_start[BLOCK_COLUMNS], response_start[BLOCK_COLUMNS];
+} block;
+
+static gg_status start_blocks(gg_arena *arena, const gg_convolution *c, block *k) {
+    *k = (block){.c = c,
+                 .cells = gg_shape_count(&c->window.image),
+                 .places = gg_shape_count(&c->window.places),
+                 .taps = gg_shape_count(&c->window.kernel)};
+    k->depth = c->channels * k->taps;
+    int64_t width = MIN(c->batch * k->places, BLOCK_COLUMNS);
+    gg_tensor *table, *columns, *responses;
+    GG_TRY(gg_window_table(arena, &c->window, &table));
+    GG_TRY(gg_tensor_create_in(arena, GG_FLOAT64, &GG_SHAPE(k->depth, width), &columns));
+    GG_TRY(gg_tensor_create_in(arena, GG_FLOAT64, &GG_SHAPE(c->filters, width), &responses));
+    k->table = table->integer;
+    k->columns = columns->real;
+    k->responses = responses->real;
+    return GG_OK;
+}
+
+static bool next_block(block *k) {
+    const gg_convolution *c = k->c;
+    int64_t total = c->batch * k->places;
+    k->first += k->width;
+    if (k->first == total) {
+        k->first = 0;
+        k->group++;
+    }
+    if (k->group == c->groups)
+        return false;
+    k->width = MIN(total - k->first, BLOCK_COLUMNS);
+    int64_t part = k->first / k->places * c->groups + k->group, place = k->first % k->places;
+    for (int64_t j = 0; j < k->width; j++) {
+        k->place[j] = place;
+        k->image_start[j] = part * c->channels * k->cells;
+        k->response_start[j] = part * c->filters * k->places + place;
+        if (++place == k->places) {
+            place = 0;
+            part += c->groups;
+        }
+    }
+    return true;
+}
+
+// Where one tap of each column lies in the group's first channel; -1 in the padding.
+static void locate_tap(const block *k, int64_t tap, int64_t *at) {
+    const int64_t *cells = k->table + tap * k->places;
+    for (int64_t j = 0; j < k->width; j++)
+        at[j] = cells[k->place[j]] == k->cells ? -1 : k->image_start[j] + cells[k->place[j]];
+}
+
+static void read_columns(block *k, const double *image) {
+    int64_t at[BLOCK_COLUMNS];
+    for (int64_t tap = 0; tap < k->taps; tap++) {
+        locate_tap(k, tap, at);
+        for (int64_t channel = 0; channel < k->c->channels; channel++) {
+            double *row = k->columns + (channel * k->taps + tap) * k->width;
+            for (int64_t j = 0, start = channel * k->cells; j < k->width; j++)
+                row[j] = at[j] < 0 ? 0 : image[start + at[j]];
+        }
+    }
+}
+
+static void add_columns(const block *k, double *image) {
+    int64_t at[BLOCK_COLUMNS];
+    for (int64_t tap = 0; tap < k->taps; tap++) {
+        locate_tap(k, tap, at);
+        for (int64_t channel = 0; channel < k->c->channels; channel++) {
+            const double *row = k->columns + (channel * k->taps + tap) * k->width;
+            for (int64_t j = 0, start = channel * k->cells; j < k->width; j++)
+                if (at[j] >= 0)
+                    image[start + at[j]] += row[j];
+        }
+    }
+}
+
+// C = A B, for a B and a C that have a row as wide as the block.
+static gg_status multiply(const block *k, int64_t rows, int64_t depth, gg_matrix a, const double *b,
+                          double *c) {
+    memset(c, 0, (size_t)(rows * k->width) * sizeof *c);
+    return gg_gemm(&(gg_product){rows, k->width, depth, a, {b, k->width, 1}, c, k->width});
+}
+
+static bool has_no_terms(const gg_convolution *c) {
+    return !c->batch || !c->channels || !c->filters || !gg_shape_count(&c->window.places);
+}
+
+gg_status gg_convolve(gg_arena *arena, const gg_convolution *c, const double *image,
+                      const double *weights, double *response) {
+    if (has_no_terms(c))
+        return GG_OK;
+    block k;
+    GG_TRY(start_blocks(arena, c, &k));
+    while (next_block(&k)) {
+        gg_matrix filters = {weights + k.group * c->filters * k.depth, k.depth, 1};
+        read_columns(&k, image);
+        GG_TRY(multiply(&k, c->filters, k.depth, filters, k.columns, k.responses));
+        for (int64_t m = 0; m < c->filters; m++)
+            for (int64_t j = 0; j < k.width; j++)
+                response[k.response_start[j] + m * k.places] += k.responses[m * k.width + j];
+    }
+    return GG_OK;
+}
+
+gg_status gg_convolve_transposed(gg_arena *arena, const gg_convolution *c, const double *response,
+                                 const double *weights, double *image) {
+    if (has_no_terms(c))
+        return GG_OK;
+    block k;
+    GG_TRY(start_blocks(arena, c, &k));
+    while (next_block(&k)) {
+        gg_matrix filters = {weights + k.group * c->filters * k.depth, 1, k.depth};
+        for (int64_t m = 0; m < c->filters; m++)
+            for (int64_t j = 0; j < k.width; j++)
+                k.responses[m * k.width + j] = response[k.response_start[j] + m * k.places];
+        GG_TRY(multiply(&k, k.depth, c->filters, filters, k.responses, k.columns));
+        add_columns(&k, image);
+    }
+    return GG_OK;
+}
+
+// The pads that end just at the last tap, and how many cells of the image lie beyond that.
+static void exact_pads(const gg_window *w, int64_t *pads, int64_t *unread) {
+    for (int a = 0; a < w->rank; a++) {
+        int64_t end = (w->places.dim[a] - 1) * w->stride[a] +
+                      (w->kernel.dim[a] - 1) * w->dilation[a] + 1 - w->before[a];
+        pads[a] = w->before[a];
+        pads[w->rank + a] = MAX(end - w->image.dim[a], 0);
+        unread[a] = MAX(w->image.dim[a] - end, 0);
+    }
+}
+
+static gg_value *emit_node(gg_builder *b, const char *op_type, const gg_convolution *c,
+                           gg_values inputs, const int64_t *pads, gg_attribute extra) {
+    const gg_window *w = &c->window;
+    return gg_emit(b, op_type, inputs,
+                   GG_WITH(GG_SOME_INTS("kernel_shape", w->kernel.dim, w->rank),
+                           GG_SOME_INTS("strides", w->stride, w->rank),
+                           GG_SOME_INTS("dilations", w->dilation, w->rank),
+                           GG_SOME_INTS("pads", pads, 2 * (int64_t)w->rank),
+                           GG_AN_INT("group", c->groups), extra));
+}
+
+static bool either_is_empty(const gg_value *x, const gg_value *y) {
+    return !gg_shape_count(&x->shape) || !gg_shape_count(&y->shape);
+}
+
+static gg_value *zeros(gg_builder *b, gg_dtype type, int64_t first, int64_t second,
+                       const gg_shape *spatial) {
+    gg_shape shape = gg_batched_shape(first, second, spatial);
+    return gg_filled(b, type, &shape, 0);
+}
+
+// Cells that no tap reads are cut off where they would make room for another place.
+gg_value *gg_emit_response(gg_builder *b, const gg_convolution *c, gg_value *image,
+                           gg_value *weights) {
+    const gg_window *w = &c->window;
+    int64_t pads[2 * GG_MAX_RANK], unread[GG_MAX_RANK];
+    exact_pads(w, pads, unread);
+    bool reads_nothing = either_is_empty(image, weights);
+    for (int a = 0; a < w->rank; a++)
+        reads_nothing |= unread[a] >= w->image.dim[a];
+    if (reads_nothing)
+        return zeros(b, image->type, c->batch, c->groups * c->filters, &w->places);
+    for (int a = 0; a < w->rank; a++)
+        if (unread[a] >= w->stride[a])
+            image = gg_slice(b, image, a + 2, 0, w->image.dim[a] - unread[a]);
+    return emit_node(b, "Conv", c, GG_IN(image, weights), pads, (gg_attribute){0});
+}
+
+gg_value *gg_emit_image(gg_builder *b, const gg_convolution *c, gg_value *response,
+                        gg_value *weights) {
+    const gg_window *w = &c->window;
+    if (either_is_empty(response, weights) || !gg_shape_count(&w->image))
+        return zeros(b, response->type, c->batch, c->groups * c->channels, &w->image);
+    int64_t pads[2 * GG_MAX_RANK], unread[GG_MAX_RANK];
+    exact_pads(w, pads, unread);
+    return emit_node(b, "ConvTranspose", c, GG_IN(response, weights), pads,
+                     GG_SOME_INTS("output_padding", unread, w->rank));
+}
+
+// dW[m, c, t] = sum over n and p of response[n, m, p] image[n, c, cell(p, t)]: a convolution in
+// which batch and channels change roles, and so do places and taps.
+gg_value *gg_emit_weights(gg_builder *b, const gg_convolution *c, gg_value *image,
+                          gg_value *response) {
+    const gg_window *w = &c->window;
+    if (either_is_empty(image, response))
+        return zeros(b, image->type, c->groups * c->filters, c->channels, &w->kernel);
+    gg_convolution dual = {*w, c->channels, c->groups, c->batch, c->filters};
+    dual.window.kernel = w->places;
+    dual.window.places = w->kernel;
+    memcpy(dual.window.stride, w->dilation, sizeof w->dilation);
+    memcpy(dual.window.dilation, w->stride, sizeof w->stride);
+    gg_shape grouped = GG_SHAPE(c->batch, c->groups, c->channels, gg_shape_count(&w->image));
+    gg_shape swapped = gg_batched_shape(c->channels, c->groups * c->batch, &w->image);
+    image = gg_reshape(b, gg_swap_axes(b, gg_reshape(b, image, &grouped), 0, 2), &swapped);
+    return gg_swap_axes(b, gg_emit_response(b, &dual, image, gg_swap_axes(b, response, 0, 1)), 0,
+                        1);
+}

@@ -1,0 +1,104 @@
+// Conv: Y[n, m, p] = B[m] + the sum over the group's channels c and the taps t of
+// W[m, c, t] X[n, c, cell(p, t)]. ConvTranspose is its adjoint in X, plus a bias.
+#include "reference/convolution.h"
+#include "reference/kit.h"
+
+// y[n, m, ...] += factor * bias[m]
+static void add_bias(const gg_tensor *bias, double factor, gg_tensor *y) {
+    int64_t size = gg_shape_span(&y->shape, 2, y->shape.rank);
+    for (int64_t start = 0; bias && start < y->count; start += size) {
+        double term = factor * bias->real[start / size % bias->count];
+        for (int64_t i = start; i < start + size; i++)
+            y->real[i] += term;
+    }
+}
+
+static void bias_gradient(gg_builder *b, gg_backward *g) {
+    unsigned others = gg_axis_range(0, g->dy[0]->shape.rank) & ~2U;
+    if (g->wants[2])
+        g->dx[2] = gg_reshape(b, gg_reduce(b, "ReduceSum", g->dy[0], others), &g->x[2]->shape);
+}
+
+// A kernel may start its sum from the bias, so that its size counts for every term.
+static gg_status sum_bound(const gg_call *call, int64_t terms, gg_tensor **scale) {
+    const gg_tensor *bias;
+    GG_TRY(gg_bound_sum(call, terms, scale));
+    GG_TRY(gg_magnitudes(call->arena, call->in[2], &bias));
+    add_bias(bias, sqrt((double)terms), scale[0]);
+    for (int64_t i = 0; bias && i < scale[0]->count; i++)
+        if (isinf(scale[0]->real[i]))
+            scale[0]->real[i] = 0;
+    return GG_OK;
+}
+
+#define CONV_FAMILY                                                                                \
+    .versions = {1, 11, 22}, .types = GG_FLOATS,                                                   \
+    .inputs = {{"X", GG_T}, {"W", GG_T}, {"B", GG_T | GG_OPTIONAL}}
+
+static gg_status conv_shape(gg_call *call) {
+    return gg_convolution_shape(call, call->in[1], call->in[2], false, call->in[0]->type);
+}
+
+static gg_status conv_forward(gg_call *call) {
+    add_bias(call->in[2], 1, call->out[0]);
+    return gg_convolve(call->arena, call->plan, call->in[0]->real, call->in[1]->real,
+                       call->out[0]->real);
+}
+
+static void conv_gradient(gg_builder *b, gg_backward *g) {
+    if (g->wants[0])
+        g->dx[0] = gg_emit_image(b, g->call->plan, g->dy[0], g->x[1]);
+    if (g->wants[1])
+        g->dx[1] = gg_emit_weights(b, g->call->plan, g->x[0], g->dy[0]);
+    bias_gradient(b, g);
+}
+
+static gg_status conv_bound(const gg_call *call, gg_tensor **scale) {
+    const gg_convolution *c = call->plan;
+    return sum_bound(call, c->channels * gg_shape_count(&c->window.kernel), scale);
+}
+
+const gg_op gg_op_conv = {
+    .name = "Conv",
+    .attributes = {GG_CONVOLUTION_ATTRIBUTES},
+    .shape = conv_shape,
+    .forward = conv_forward,
+    .gradient = conv_gradient,
+    .bound = conv_bound,
+    CONV_FAMILY,
+};
+
+static gg_status conv_transpose_shape(gg_call *call) {
+    return gg_convolution_shape(call, call->in[1], call->in[2], true, call->in[0]->type);
+}
+
+static gg_status conv_transpose_forward(gg_call *call) {
+    add_bias(call->in[2], 1, call->out[0]);
+    return gg_convolve_transposed(call->arena, call->plan, call->in[0]->real, call->in[1]->real,
+                                  call->out[0]->real);
+}
+
+static void conv_transpose_gradient(gg_builder *b, gg_backward *g) {
+    if (g->wants[0])
+        g->dx[0] = gg_emit_response(b, g->call->plan, g->dy[0], g->x[1]);
+    if (g->wants[1])
+        g->dx[1] = gg_emit_weights(b, g->call->plan, g->dy[0], g->x[0]);
+    bias_gradient(b, g);
+}
+
+static gg_status conv_transpose_bound(const gg_call *call, gg_tensor **scale) {
+    const gg_convolution *c = call->plan;
+    return sum_bound(call, c->filters * gg_shape_count(&c->window.kernel), scale);
+}
+
+const gg_op gg_op_conv_transpose = {
+    .name = "ConvTranspose",
+    .attributes = {GG_CONVOLUTION_ATTRIBUTES,
+                   {"output_padding", GG_INT_LIST},
+                   {"output_shape", GG_INT_LIST}},
+    .shape = conv_transpose_shape,
+    .forward = conv_transpose_forward,
+    .gradient = conv_transpose_gradient,
+    .bound = conv_transpose_bound,
+    CONV_FAMILY,
+};

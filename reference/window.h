@@ -1,0 +1,60 @@
+// The sliding window of convolutions and pools, in any rank.
+//
+// The window stops at a number of *places*, and at each its *taps* read *cells* of an image. Along
+// one axis, tap t of place p reads cell p * stride + t * dilation - before, which may be padding.
+#pragma once
+
+#include "reference/builder.h"
+
+// Each has one entry for each spatial axis. `after` is negative if the image goes on past the
+// reach of a transposed window.
+typedef struct gg_window {
+    int rank;
+    gg_shape image, places, kernel;
+    int64_t stride[GG_MAX_RANK], dilation[GG_MAX_RANK], before[GG_MAX_RANK], after[GG_MAX_RANK];
+} gg_window;
+
+#define GG_WINDOW_ATTRIBUTES                                                                       \
+    {"auto_pad", GG_TEXT, .choices = "NOTSET|SAME_UPPER|SAME_LOWER|VALID"}, {"pads", GG_INT_LIST}, \
+    {                                                                                              \
+        "strides", GG_INT_LIST                                                                     \
+    }
+
+// For shape rules: a window from the call's attributes, over the spatial axes of `image`, or with
+// those of `places` as its places. `kernel` is that of the weights; NULL if there are none.
+gg_status gg_window_over(const gg_call *call, const gg_shape *image, const gg_shape *kernel,
+                         gg_window *window);
+gg_status gg_window_transposed(const gg_call *call, const gg_shape *places, const gg_shape *kernel,
+                               gg_window *window);
+
+// The shape rules of pools, whose plan is their window. That of a global pool is the whole image.
+gg_status gg_shape_pool(gg_call *call);
+gg_status gg_shape_global_pool(gg_call *call);
+
+// From [N, C, spatial...] to its spatial axes, and back.
+gg_shape gg_spatial_shape(const gg_shape *shape);
+gg_shape gg_batched_shape(int64_t batch, int64_t channels, const gg_shape *spatial);
+
+// How many taps of a place fall on the image, or on the image and its pads.
+int64_t gg_window_coverage(const gg_window *window, int64_t place, bool with_pads);
+
+// An int64 tensor [taps, places] of the cell that each reads. Padding is the number of cells.
+gg_status gg_window_table(gg_arena *arena, const gg_window *window, gg_tensor **table);
+
+// Visits each element of a pool's output, with the elements of input 0 that it covers: those at
+// start + cells[i], in row-major order.
+typedef struct gg_pool_walk {
+    int64_t position, start, count, *cells;
+    int64_t place, plane;
+
+    const gg_window *window;
+    int64_t planes, place_count, cell_count;
+} gg_pool_walk;
+
+gg_pool_walk gg_pool_walk_over(const gg_call *call);
+bool gg_pool_walk_next(gg_pool_walk *walk);
+
+// For gradient rules: from an image [N, C, ...] to [N, C, taps, places] with zeros for padding,
+// and the adjoint of that.
+gg_value *gg_window_gather(gg_builder *b, const gg_window *window, gg_value *image);
+gg_value *gg_window_scatter(gg_builder *b, const gg_window *window, gg_value *columns);
