@@ -1,0 +1,61 @@
+// Concat: joins tensors along one axis.
+#include "reference/kit.h"
+
+static gg_status concat_shape(gg_call *call) {
+    gg_shape shape = call->in[0]->shape;
+    int *axis = GG_PLAN(call, int);
+    GG_TRY(gg_axis(gg_int(call, "axis"), shape.rank, axis));
+    for (int k = 1; k < call->input_count; k++) {
+        gg_shape part = call->in[k]->shape;
+        part.dim[*axis] = shape.dim[*axis];
+        GG_REQUIRE(gg_shape_equal(&part, &shape),
+                   "input %d is %s and input 0 is %s, but they may differ only in axis %d", k,
+                   GG_SHAPE_TEXT(&call->in[k]->shape), GG_SHAPE_TEXT(&call->in[0]->shape), *axis);
+        shape.dim[*axis] += call->in[k]->shape.dim[*axis];
+        GG_TRY(gg_shape_check(&shape));
+    }
+    gg_set_output(call, 0, call->in[0]->type, &shape);
+    return GG_OK;
+}
+
+static gg_status concat_forward(gg_call *call) {
+    const int *axis = call->plan;
+    gg_element *y = call->out[0]->elements;
+    int64_t blocks = gg_shape_span(&call->out[0]->shape, 0, *axis);
+    for (int64_t block = 0; block < blocks; block++)
+        for (int k = 0; k < call->input_count; k++)
+            for (int64_t i = 0, length = call->in[k]->count / blocks; i < length; i++)
+                *y++ = call->in[k]->elements[block * length + i];
+    return GG_OK;
+}
+
+static void concat_gradient(gg_builder *b, gg_backward *g) {
+    const int *axis = g->call->plan;
+    int64_t start = 0;
+    for (int k = 0; k < g->call->input_count; k++) {
+        int64_t end = start + g->x[k]->shape.dim[*axis];
+        if (g->wants[k])
+            g->dx[k] = gg_slice(b, g->dy[0], *axis, start, end);
+        start = end;
+    }
+}
+
+// The axis had a default until version 4.
+static gg_status concat_upgrade(gg_builder *b, gg_expansion *e) {
+    e->y[0] = gg_emit(b, "Concat", (gg_values){e->x, e->call->input_count},
+                      GG_WITH(GG_AN_INT("axis", gg_int(e->call, "axis"))));
+    return GG_OK;
+}
+
+const gg_op gg_op_concat = {
+    .name = "Concat",
+    .versions = {1, 4, 11, 13},
+    .types = GG_ALL_TYPES,
+    .inputs = {{"inputs", GG_T | GG_VARIADIC}},
+    .attributes = {{"axis", GG_INT, 1, .until = 4}, {"axis", GG_INT, .required = true, .since = 4}},
+    .shape = concat_shape,
+    .forward = concat_forward,
+    .gradient = concat_gradient,
+    .bound = gg_bound_exact,
+    .upgrade = concat_upgrade,
+};

@@ -1,0 +1,35 @@
+// Expand: broadcasts the input with a shape, both ways.
+#include "reference/kit.h"
+
+static gg_status expand_shape(gg_call *call) {
+    gg_shape shape;
+    GG_TRY(gg_shape_from(call->in[1]->integer, call->in[1]->count, &shape));
+    GG_TRY(gg_shape_broadcast(&call->in[0]->shape, &shape, &shape));
+    gg_set_output(call, 0, call->in[0]->type, &shape);
+    return GG_OK;
+}
+
+static gg_status expand_forward(gg_call *call) {
+    for (gg_walk w = gg_walk_inputs(call, 1); gg_walk_next(&w);) {
+        const gg_element *x = call->in[0]->elements + w.offset[0];
+        gg_element *y = call->out[0]->elements + w.position;
+        for (int64_t i = 0, length = w.length, step = w.step[0]; i < length; i++)
+            y[i] = x[i * step];
+    }
+    return GG_OK;
+}
+
+static void expand_gradient(gg_builder *b, gg_backward *g) {
+    g->dx[0] = gg_sum_to(b, g->dy[0], &g->x[0]->shape);
+}
+
+const gg_op gg_op_expand = {
+    .name = "Expand",
+    .versions = {8, 13},
+    .types = GG_ALL_TYPES,
+    .inputs = {{"input", GG_T}, {"shape", GG_INDEX | GG_SHAPING}},
+    .shape = expand_shape,
+    .forward = expand_forward,
+    .gradient = expand_gradient,
+    .bound = gg_bound_exact,
+};

@@ -1,0 +1,80 @@
+// Range: y[i] = start + i delta, for i below ceil((limit - start) / delta).
+#include "reference/kit.h"
+
+// The count is a shape, so each step is rounded: to the declared type, or to a half type's
+// `stash_type`.
+static gg_status count_reals(const gg_call *call, int64_t *count) {
+    gg_dtype declared = call->in[0]->type, type = declared;
+    if (gg_dtype_bytes(declared) == 2) {
+        int64_t stash = gg_has(call, "stash_type") ? gg_int(call, "stash_type") : GG_FLOAT32;
+        GG_REQUIRE(gg_dtype_supported(stash) && gg_is_real((gg_dtype)stash),
+                   "stash_type is %" PRId64 ", but must be a floating type", stash);
+        type = (gg_dtype)stash;
+    }
+    double start = gg_round(declared, call->in[0]->real[0]);
+    double limit = gg_round(declared, call->in[1]->real[0]);
+    double delta = gg_round(declared, call->in[2]->real[0]);
+    double steps = ceil(gg_round(type, gg_round(type, limit - start) / delta));
+    GG_REQUIRE(steps < 0x1p62, "from %g to %g in steps of %g has too many elements to count", start,
+               limit, delta);
+    *count = (int64_t)fmax(steps, 0);
+    return GG_OK;
+}
+
+static gg_status count_integers(const gg_call *call, int64_t *count) {
+    int64_t start = call->in[0]->integer[0], limit = call->in[1]->integer[0];
+    int64_t delta = call->in[2]->integer[0];
+    uint64_t distance = (uint64_t)MAX(start, limit) - (uint64_t)MIN(start, limit);
+    uint64_t stride = delta > 0 ? (uint64_t)delta : -(uint64_t)delta;
+    uint64_t steps = (delta > 0 ? start < limit : start > limit) ? (distance - 1) / stride + 1 : 0;
+    GG_REQUIRE(steps <= INT64_MAX, "%" PRIu64 " elements are too many to count", steps);
+    *count = (int64_t)steps;
+    return GG_OK;
+}
+
+static gg_status range_shape(gg_call *call) {
+    for (int k = 0; k < 3; k++)
+        GG_REQUIRE(call->in[k]->count == 1, "input '%s' has shape %s, but must be a scalar",
+                   call->op->inputs[k].name, GG_SHAPE_TEXT(&call->in[k]->shape));
+    GG_REQUIRE(gg_tensor_at(call->in[2], 0) != 0, "delta cannot be 0");
+    int64_t count;
+    GG_TRY((gg_is_floating(call->in[0]->type) ? count_reals : count_integers)(call, &count));
+    gg_set_output(call, 0, call->in[0]->type, &GG_SHAPE(count));
+    return GG_OK;
+}
+
+static gg_status range_forward(gg_call *call) {
+    gg_element start = call->in[0]->elements[0], delta = call->in[2]->elements[0];
+    gg_tensor *y = call->out[0];
+    for (int64_t i = 0; i < y->count; i++)
+        if (gg_is_floating(y->type))
+            y->real[i] = start.real + (double)i * delta.real;
+        else
+            y->integer[i] =
+                (int64_t)((uint64_t)start.integer + (uint64_t)i * (uint64_t)delta.integer);
+    return GG_OK;
+}
+
+// The operator's own function body adds delta again and again. Those i roundings can all go the
+// same way, so they count in full.
+static gg_status range_bound(const gg_call *call, gg_tensor **scale) {
+    for (int64_t i = 0; gg_is_floating(call->out[0]->type) && i < scale[0]->count; i++) {
+        double size = fabs(call->in[0]->real[0]) + (double)i * fabs(call->in[2]->real[0]);
+        scale[0]->real[i] = size * (1 + (double)i / GG_BOUND_FACTOR);
+    }
+    return GG_OK;
+}
+
+const gg_op gg_op_range = {
+    .name = "Range",
+    .versions = {11, 27},
+    .types = GG_FLOATS | GG_SIGNED,
+    .inputs = {{"start", GG_T | GG_SHAPING},
+               {"limit", GG_T | GG_SHAPING},
+               {"delta", GG_T | GG_SHAPING}},
+    .attributes = {{"stash_type", GG_INT, GG_FLOAT32, .since = 27}},
+    .flags = GG_OP_NO_DERIVATIVE,
+    .shape = range_shape,
+    .forward = range_forward,
+    .bound = range_bound,
+};
