@@ -1,0 +1,180 @@
+// Cast and CastLike. Between floats they round only if the target is narrower than the declared
+// source: a float32 tensor carries float64 values here, and a Cast to float32 must keep them.
+#include "reference/narrow.h"
+#include "reference/pointwise.h"
+
+typedef enum { UP, DOWN, NEAREST } direction;
+
+typedef struct {
+    gg_dtype to;
+    bool rounds, saturate;
+    bool loses_infinity; // until version 24, saturation made it a NaN in the FNUZ types
+    direction mode;      // for float8e8m0
+} cast_plan;
+
+static bool is_narrower(gg_dtype target, gg_dtype source) {
+    const gg_dtype_info *to = gg_dtype_describe(target), *from = gg_dtype_describe(source);
+    return target != source &&
+           (to->bits <= 8 || to->precision < from->precision || to->largest < from->largest);
+}
+
+static gg_status plan_cast(gg_call *call, gg_dtype to) {
+    gg_dtype from = call->in[0]->type;
+    cast_plan *plan = GG_PLAN(call, cast_plan);
+    plan->to = to;
+    plan->rounds = gg_is_floating(to) && (!gg_is_floating(from) || is_narrower(to, from));
+    plan->saturate = !gg_has(call, "saturate") || gg_int(call, "saturate");
+    plan->loses_infinity =
+        call->version < 24 && gg_dtype_describe(to)->specials == GG_SPECIALS_NAN_MINUS_ZERO;
+    plan->mode = gg_is(call, "round_mode", "down")      ? DOWN
+                 : gg_is(call, "round_mode", "nearest") ? NEAREST
+                                                        : UP;
+    gg_set_output(call, 0, to, &call->in[0]->shape);
+    return GG_OK;
+}
+
+static gg_status cast_shape(gg_call *call) {
+    gg_dtype to;
+    if (call->version < 6) {
+        to = gg_dtype_parse(gg_text(call, "to"));
+        GG_REQUIRE(to, "attribute 'to' is '%s', which names no numeric type", gg_text(call, "to"));
+    } else {
+        GG_TRY(gg_type_attribute(call, "to", GG_ALL_TYPES, GG_NO_TYPE, &to));
+    }
+    return plan_cast(call, to);
+}
+
+// float8e8m0 holds the powers of two from 2^-127 to 2^127, and a NaN.
+static double to_power_of_two(const cast_plan *plan, double x) {
+    double size = fabs(x), highest = gg_dtype_describe(plan->to)->largest, lowest = 1 / highest;
+    if (!(size >= lowest && size <= highest))
+        return isnan(x) || !plan->saturate ? NAN : size < lowest ? lowest : highest;
+    double below = ldexp(1, ilogb(size));
+    bool up = plan->mode == UP ? size > below : plan->mode == NEAREST && size >= 1.5 * below;
+    return up ? 2 * below : below;
+}
+
+static double to_real(const cast_plan *plan, double x) {
+    if (plan->to == GG_FLOAT8_E8M0)
+        return to_power_of_two(plan, x);
+    return isinf(x) && plan->loses_infinity ? NAN : gg_narrow_real(plan->to, x, plan->saturate);
+}
+
+// Element i as a double that rounds to `to` as the element itself would: the bits of a 64-bit
+// integer that a double cannot hold are folded into the last one that it can.
+static double source_at(const gg_tensor *x, int64_t i, gg_dtype to) {
+    double number = gg_tensor_at(x, i);
+    if (gg_is_floating(x->type) || to == GG_FLOAT64 || fabs(number) < 0x1p53)
+        return number;
+    uint64_t size = number < 0 ? 0 - (uint64_t)x->integer[i] : (uint64_t)x->integer[i];
+    return copysign(ldexp((double)(size >> 11 | (size % 2048 != 0)), 11), number);
+}
+
+static gg_status cast_forward(gg_call *call) {
+    const cast_plan *plan = call->plan;
+    const gg_tensor *x = call->in[0];
+    gg_tensor *y = call->out[0];
+    bool truncates = gg_is_floating(x->type) && !gg_is_floating(y->type);
+    for (int64_t i = 0; i < y->count; i++)
+        if (plan->rounds)
+            y->real[i] = to_real(plan, source_at(x, i, y->type));
+        else if (y->type == GG_BOOL)
+            y->integer[i] = gg_tensor_at(x, i) != 0;
+        else if (truncates)
+            y->integer[i] = gg_truncate(x->real[i]);
+        else
+            y->elements[i] = x->elements[i];
+    return GG_OK;
+}
+
+static void cast_gradient(gg_builder *b, gg_backward *g) {
+    g->dx[0] = gg_cast(b, g->dy[0], g->x[0]->type);
+}
+
+static bool is_unspecified(gg_dtype to, double x) {
+    if (!gg_is_floating(to))
+        return to != GG_BOOL && !gg_integer_holds(to, x);
+    return to == GG_FLOAT8_E8M0 ? signbit(x) : to == GG_FLOAT4_E2M1 && isnan(x);
+}
+
+// Exact, but a kernel may reach a narrow float by way of float32, and so round twice.
+static gg_status cast_bound(const gg_call *call, gg_tensor **scale) {
+    const cast_plan *plan = call->plan;
+    const gg_tensor *x = call->in[0], *y = call->out[0];
+    if (!plan->rounds && (gg_is_floating(y->type) || !gg_is_floating(x->type)))
+        return GG_OK;
+    for (int64_t i = 0; i < y->count; i++) {
+        double number = source_at(x, i, y->type);
+        if (is_unspecified(y->type, number)) {
+            scale[0]->real[i] = INFINITY;
+        } else if (plan->rounds && y->type != GG_FLOAT64) {
+            double gap = fabs(to_real(plan, gg_round(GG_FLOAT32, number)) - y->real[i]);
+            scale[0]->real[i] = gap > 0 ? gg_scale_allowing(y->type, gap) : 0;
+        }
+    }
+    return GG_OK;
+}
+
+static double jump_distance(const cast_plan *plan, double x) {
+    if (plan->to == GG_BOOL)
+        return x;
+    if (!gg_is_floating(plan->to))
+        return fabs(x) < 1 ? 1 - fabs(x) : x - gg_round_even(x);
+    if (plan->to == GG_FLOAT8_E8M0 && plan->mode != NEAREST)
+        return x - gg_round_bits(x, 1, gg_dtype_describe(plan->to)->min_exponent);
+    return gg_tie_distance(plan->to, x);
+}
+
+static double cast_margin(const gg_call *call) {
+    const gg_tensor *x = call->in[0];
+    gg_dtype to = call->out[0]->type;
+    if (!gg_is_floating(x->type) || (gg_is_floating(to) && !is_narrower(to, x->type)))
+        return INFINITY;
+    double margin = DBL_MAX;
+    for (int64_t i = 0; i < x->count; i++)
+        margin = gg_narrow_margin(margin, jump_distance(call->plan, x->real[i]));
+    return margin;
+}
+
+// Version 1 named the type in words.
+static gg_status cast_upgrade(gg_builder *b, gg_expansion *e) {
+    const cast_plan *plan = e->call->plan;
+    e->y[0] = gg_emit(b, "Cast", GG_IN(e->x[0]),
+                      GG_WITH(GG_AN_INT("to", plan->to), gg_same(e->call, "saturate"),
+                              gg_same(e->call, "round_mode")));
+    return GG_OK;
+}
+
+#define CAST_ATTRIBUTES                                                                            \
+    {"saturate", GG_INT, 1, .since = 19}, {                                                        \
+        "round_mode", GG_TEXT, .choices = "up|down|nearest", .since = 24                           \
+    }
+#define CAST_RULES                                                                                 \
+    .types = GG_ALL_TYPES, .forward = cast_forward, .gradient = cast_gradient,                     \
+    .bound = cast_bound, .margin = cast_margin
+
+const gg_op gg_op_cast = {
+    .name = "Cast",
+    .versions = {1, 6, 9, 13, 19, 21, 23, 24, 25},
+    .inputs = {{"input", GG_T}},
+    .attributes = {{"to", GG_TEXT, .required = true, .until = 6},
+                   {"to", GG_INT, .required = true, .since = 6},
+                   CAST_ATTRIBUTES},
+    .flags = GG_OP_ELEMENTWISE,
+    .shape = cast_shape,
+    .upgrade = cast_upgrade,
+    CAST_RULES,
+};
+
+static gg_status cast_like_shape(gg_call *call) {
+    return plan_cast(call, call->in[1]->type);
+}
+
+const gg_op gg_op_cast_like = {
+    .name = "CastLike",
+    .versions = {15, 19, 21, 23, 24, 25},
+    .inputs = {{"input", GG_T}, {"target_type", GG_ANY | GG_UNREAD}},
+    .attributes = {CAST_ATTRIBUTES},
+    .shape = cast_like_shape,
+    CAST_RULES,
+};

@@ -1,0 +1,54 @@
+// Gelu: y = x (1 + erf(x / sqrt 2)) / 2, or with approximate=tanh, y = x (1 + tanh z) / 2 for
+// z = sqrt(2 / pi) (x + 0.044715 x^3). The kernels use forms that do not cancel for negative x.
+#include "reference/pointwise.h"
+
+static const double root_two_over_pi = M_2_SQRTPI * M_SQRT1_2, cubic = 0.044715;
+
+static double gelu_erf(double x) {
+    return x * (gg_erfc(-x * M_SQRT1_2) / 2);
+}
+
+static double gelu_tanh(double x) {
+    return x * gg_sigmoid(2 * root_two_over_pi * (x + cubic * x * x * x));
+}
+
+static gg_status gelu_forward(gg_call *call) {
+    return gg_is(call, "approximate", "tanh") ? gg_map_reals(call, gelu_tanh)
+                                              : gg_map_reals(call, gelu_erf);
+}
+
+// 2 dy/dx = 1 + erf(x / sqrt 2) + x sqrt(2 / pi) exp(-x^2 / 2)
+static gg_value *twice_erf_slope(gg_builder *b, gg_value *x) {
+    gg_value *gate = gg_plus(b, gg_unary(b, "Erf", gg_scale(b, x, M_SQRT1_2)), 1);
+    gg_value *bell = gg_unary(b, "Exp", gg_scale(b, gg_squared(b, x), -0.5));
+    return gg_add(b, gate, gg_scale(b, gg_mul(b, x, bell), root_two_over_pi));
+}
+
+// 2 dy/dx = 1 + t + x (1 - t^2) dz/dx, with t = tanh z. From |x| = 10 on, |t| is 1 even in
+// float64, so x is clipped there and its cube cannot overflow.
+static gg_value *twice_tanh_slope(gg_builder *b, gg_value *x) {
+    gg_value *low = gg_like(b, x, -10), *high = gg_like(b, x, 10);
+    x = gg_emit(b, "Clip", GG_IN(x, low, high), GG_PLAIN);
+    gg_value *bend = gg_scale(b, gg_squared(b, x), root_two_over_pi * cubic);
+    gg_value *t = gg_unary(b, "Tanh", gg_mul(b, x, gg_plus(b, bend, root_two_over_pi)));
+    gg_value *inner = gg_mul(b, x, gg_plus(b, gg_scale(b, bend, 3), root_two_over_pi));
+    gg_value *change = gg_mul(b, inner, gg_one_minus(b, gg_squared(b, t)));
+    return gg_add(b, gg_plus(b, t, 1), change);
+}
+
+static void gelu_gradient(gg_builder *b, gg_backward *g) {
+    gg_value *twice = gg_is(g->call, "approximate", "tanh") ? twice_tanh_slope(b, g->x[0])
+                                                            : twice_erf_slope(b, g->x[0]);
+    g->dx[0] = gg_mul(b, g->dy[0], gg_scale(b, twice, 0.5));
+}
+
+const gg_op gg_op_gelu = {
+    .name = "Gelu",
+    .versions = {20},
+    .types = GG_FLOATS,
+    .attributes = {{"approximate", GG_TEXT, .choices = "none|tanh"}},
+    .forward = gelu_forward,
+    .gradient = gelu_gradient,
+    .bound = gg_bound_gated,
+    GG_UNARY("X"),
+};
