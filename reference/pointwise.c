@@ -72,6 +72,13 @@ double gg_margin_from(const gg_call *call, double point) {
     return margin;
 }
 
+gg_status gg_bound_nan_open(const gg_call *call, gg_tensor **scale) {
+    for (int64_t i = 0; gg_is_floating(call->in[0]->type) && i < scale[0]->count; i++)
+        if (isnan(call->in[0]->real[i]))
+            scale[0]->real[i] = INFINITY;
+    return GG_OK;
+}
+
 gg_status gg_bound_gated(const gg_call *call, gg_tensor **scale) {
     GG_TRY(gg_bound_elementwise_plus_input(call, scale));
     gg_open_limits(call, scale[0]);

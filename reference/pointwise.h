@@ -40,6 +40,9 @@ void gg_kinks_at(const gg_call *call, const gg_tensor *dy, gg_corner corner, gg_
 // The margin of an operator that jumps where input 0 is `point`.
 double gg_margin_from(const gg_call *call, double point);
 
+// Exact, but open where input 0 is a NaN.
+gg_status gg_bound_nan_open(const gg_call *call, gg_tensor **scale);
+
 // For x times a gate (Gelu, Swish): gg_bound_elementwise_plus_input, and gg_open_limits.
 gg_status gg_bound_gated(const gg_call *call, gg_tensor **scale);
 

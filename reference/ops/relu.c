@@ -1,5 +1,5 @@
 // Relu: y = max(0, x). A NaN stays a NaN.
-#include "reference/kit.h"
+#include "reference/pointwise.h"
 
 static double relu_real(double x) {
     return x < 0 ? 0 : x;
@@ -21,9 +21,7 @@ static void relu_gradient(gg_builder *b, gg_backward *g) {
 }
 
 static void relu_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
-    for (int64_t i = 0; i < call->in[0]->count; i++)
-        if (call->in[0]->real[i] == 0)
-            gg_kink(kinks, (gg_place){0, i}, dy[0]->real[i], 0, 0, 1);
+    gg_kinks_at(call, dy[0], (gg_corner){.at = 0, .left = 0, .right = 1, .taken = 0}, kinks);
 }
 
 const gg_op gg_op_relu = {

@@ -58,6 +58,7 @@ const gg_op gg_op_abs = {
     GG_UNARY("X"),
 };
 
+// The specification gives a NaN no sign: NumPy keeps the NaN, and PyTorch gives 0.
 static double sign_real(double x) {
     return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? 0 : x;
 }
@@ -71,14 +72,6 @@ static gg_status sign_forward(gg_call *call) {
     return GG_OK;
 }
 
-// The specification gives a NaN no sign: NumPy keeps the NaN, and PyTorch gives 0.
-static gg_status sign_bound(const gg_call *call, gg_tensor **scale) {
-    for (int64_t i = 0; i < scale[0]->count; i++)
-        if (isnan(gg_tensor_at(call->in[0], i)))
-            scale[0]->real[i] = INFINITY;
-    return GG_OK;
-}
-
 static double sign_margin(const gg_call *call) {
     return gg_margin_from(call, 0);
 }
@@ -89,7 +82,7 @@ const gg_op gg_op_sign = {
     .types = GG_NUMBERS,
     .forward = sign_forward,
     .gradient = gg_step_gradient,
-    .bound = sign_bound,
+    .bound = gg_bound_nan_open,
     .margin = sign_margin,
     GG_UNARY("input"),
 };

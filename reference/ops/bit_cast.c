@@ -1,0 +1,47 @@
+// BitCast: the same bits, read as another type of the same width. A tensor here keeps no payload
+// or sign of a NaN, so the bits of one are left open.
+#include "core/codec.h"
+#include "reference/narrow.h"
+#include "reference/pointwise.h"
+
+static gg_status bit_cast_shape(gg_call *call) {
+    gg_dtype from = call->in[0]->type, to;
+    GG_TRY(gg_type_attribute(call, "to", GG_ALL_TYPES, GG_NO_TYPE, &to));
+    GG_REQUIRE(gg_dtype_describe(from)->bits == gg_dtype_describe(to)->bits,
+               "%s and %s differ in width", gg_dtype_name(from), gg_dtype_name(to));
+    gg_set_output(call, 0, to, &call->in[0]->shape);
+    return GG_OK;
+}
+
+static gg_status bit_cast_forward(gg_call *call) {
+    const gg_tensor *x = call->in[0];
+    gg_tensor *y = call->out[0];
+    for (int64_t i = 0; i < x->count; i++) {
+        uint64_t bits = gg_encode(x->type, x->elements[i]);
+        y->elements[i] = gg_decode(y->type, y->type == GG_BOOL ? bits != 0 : bits);
+    }
+    return GG_OK;
+}
+
+// The bits of a float change wherever its rounding does.
+static double bit_cast_margin(const gg_call *call) {
+    const gg_tensor *x = call->in[0];
+    if (!gg_is_floating(x->type))
+        return INFINITY;
+    double margin = DBL_MAX;
+    for (int64_t i = 0; i < x->count; i++)
+        margin = gg_narrow_margin(margin, gg_tie_distance(x->type, x->real[i]));
+    return margin;
+}
+
+const gg_op gg_op_bit_cast = {
+    .name = "BitCast",
+    .versions = {26},
+    .inputs = {{"input", GG_ANY}},
+    .attributes = {{"to", GG_INT, .required = true}},
+    .flags = GG_OP_ELEMENTWISE | GG_OP_NO_DERIVATIVE,
+    .shape = bit_cast_shape,
+    .forward = bit_cast_forward,
+    .bound = gg_bound_nan_open,
+    .margin = bit_cast_margin,
+};

@@ -1,0 +1,73 @@
+// Mod, with broadcasting. The remainder has the sign of the divisor, or with `fmod` that of the
+// dividend. An integer remainder by zero is left open.
+#include "reference/pointwise.h"
+
+static gg_status mod_shape(gg_call *call) {
+    GG_REQUIRE(gg_int(call, "fmod") || !gg_is_floating(call->in[0]->type),
+               "attribute 'fmod' must be 1 for %s inputs", gg_dtype_name(call->in[0]->type));
+    return gg_shape_broadcast_inputs(call);
+}
+
+static uint64_t mod_unsigned(uint64_t a, uint64_t b) {
+    return b ? a % b : 0;
+}
+
+static uint64_t mod_like_dividend(uint64_t a, uint64_t b) {
+    return b == 0 || (int64_t)b == -1 ? 0 : (uint64_t)((int64_t)a % (int64_t)b);
+}
+
+static uint64_t mod_like_divisor(uint64_t a, uint64_t b) {
+    uint64_t rest = mod_like_dividend(a, b);
+    return rest && ((int64_t)rest < 0) != ((int64_t)b < 0) ? rest + b : rest;
+}
+
+static gg_status mod_forward(gg_call *call) {
+    gg_dtype type = call->in[0]->type;
+    if (gg_is_floating(type))
+        return gg_zip_reals(call, fmod);
+    return gg_zip_integers(call, type == GG_UINT64      ? mod_unsigned
+                                 : gg_int(call, "fmod") ? mod_like_dividend
+                                                        : mod_like_divisor);
+}
+
+// y = a - n b, so da = dy and db = -dy n. Taking n from y keeps it on the forward pass's branch.
+static void mod_gradient(gg_builder *b, gg_backward *g) {
+    if (g->wants[0])
+        gg_unbroadcast(b, g, 0, g->dy[0]);
+    if (g->wants[1]) {
+        gg_value *minus_n = gg_unary(b, "Round", gg_div(b, gg_sub(b, g->y[0], g->x[0]), g->x[1]));
+        gg_unbroadcast(b, g, 1, gg_mul(b, g->dy[0], minus_n));
+    }
+}
+
+static gg_status mod_bound(const gg_call *call, gg_tensor **scale) {
+    gg_open_zero_divisors(call, scale[0]);
+    return GG_OK;
+}
+
+// It jumps at every multiple of the divisor but 0.
+static double mod_margin(const gg_call *call) {
+    if (!gg_is_floating(call->in[0]->type))
+        return INFINITY;
+    double margin = DBL_MAX;
+    for (int64_t i = 0; i < call->out[0]->count; i++) {
+        double a = fabs(gg_operand_element(call, 0, i).real);
+        double b = fabs(gg_operand_element(call, 1, i).real);
+        margin = gg_narrow_margin(margin, a < b ? b - a : remainder(a, b));
+    }
+    return margin;
+}
+
+const gg_op gg_op_mod = {
+    .name = "Mod",
+    .versions = {10, 13},
+    .types = GG_NUMBERS,
+    .inputs = {{"A", GG_T}, {"B", GG_T}},
+    .attributes = {{"fmod", GG_INT}},
+    .flags = GG_OP_ELEMENTWISE,
+    .shape = mod_shape,
+    .forward = mod_forward,
+    .gradient = mod_gradient,
+    .bound = mod_bound,
+    .margin = mod_margin,
+};

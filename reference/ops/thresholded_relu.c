@@ -1,0 +1,38 @@
+// ThresholdedRelu: y = x > alpha ? x : 0.
+#include "reference/pointwise.h"
+
+static double above(double x, const double *alpha) {
+    return x > *alpha ? x : 0;
+}
+
+static gg_status thresholded_forward(gg_call *call) {
+    return gg_map_reals_with(call, above, (double[]){gg_float(call, "alpha")});
+}
+
+static void thresholded_gradient(gg_builder *b, gg_backward *g) {
+    g->dx[0] =
+        gg_only_where(b, gg_test(b, g->x[0], "Greater", gg_float(g->call, "alpha")), g->dy[0]);
+}
+
+static double thresholded_margin(const gg_call *call) {
+    return gg_margin_from(call, gg_float(call, "alpha"));
+}
+
+static void thresholded_subgradients(const gg_call *call, const gg_tensor *const *dy,
+                                     gg_kinks *kinks) {
+    gg_corner corner = {.at = gg_float(call, "alpha"), .left = 0, .right = 1, .taken = 0};
+    gg_kinks_at(call, dy[0], corner, kinks);
+}
+
+const gg_op gg_op_thresholded_relu = {
+    .name = "ThresholdedRelu",
+    .versions = {10, 22},
+    .types = GG_FLOATS,
+    .attributes = {{"alpha", GG_FLOAT, 1}},
+    .forward = thresholded_forward,
+    .gradient = thresholded_gradient,
+    .bound = gg_bound_nan_open,
+    .margin = thresholded_margin,
+    .subgradients = thresholded_subgradients,
+    GG_UNARY("X"),
+};
