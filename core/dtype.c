@@ -122,3 +122,14 @@ int64_t gg_wrap(gg_dtype type, int64_t x) {
     uint64_t high = (uint64_t)x << unused;
     return types[type].is_signed ? (int64_t)high >> unused : (int64_t)(high >> unused);
 }
+
+int64_t gg_saturate(gg_dtype type, double x) {
+    const gg_dtype_info *info = gg_dtype_describe(type);
+    uint64_t highest = UINT64_MAX >> (64 - info->bits + info->is_signed);
+    int64_t lowest = info->is_signed ? -(int64_t)highest - 1 : 0;
+    if (isnan(x))
+        return 0;
+    if (x <= (double)lowest)
+        return lowest;
+    return x < 0 ? (int64_t)x : (int64_t)(x >= (double)highest ? highest : (uint64_t)x);
+}

@@ -102,3 +102,6 @@ double gg_round_bits(double x, int precision, int min_exponent);
 
 // The low bits of x that an integer type keeps, sign-extended if it is signed.
 int64_t gg_wrap(gg_dtype type, int64_t x);
+
+// x towards zero, as an integer of 8 bits or more: the type's nearest end beyond those, 0 for NaN.
+int64_t gg_saturate(gg_dtype type, double x);

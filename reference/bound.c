@@ -35,16 +35,11 @@ gg_status gg_bound_exact(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
-// A result that is infinite or NaN must be just that, so it never gives an infinite scale.
-static double finite_magnitude(double x) {
-    return fabs(x) < INFINITY ? fabs(x) : 0;
-}
-
 gg_status gg_bound_rounded(const gg_call *call, gg_tensor **scale) {
     for (int k = 0; k < call->output_count; k++) {
         const gg_tensor *y = call->out[k];
         for (int64_t i = 0; y && gg_is_floating(y->type) && i < y->count; i++)
-            scale[k]->real[i] = finite_magnitude(y->real[i]);
+            scale[k]->real[i] = gg_finite_magnitude(y->real[i]);
     }
     return GG_OK;
 }
@@ -70,7 +65,7 @@ gg_status gg_bound_elementwise(const gg_call *call, gg_tensor **scale) {
         gg_call again;
         GG_TRY(gg_reevaluate(call, inputs, &again));
         for (int64_t i = 0; i < y->count; i++)
-            scale[0]->real[i] += finite_magnitude((again.out[0]->real[i] - y->real[i]) / nudge);
+            scale[0]->real[i] += gg_finite_magnitude((again.out[0]->real[i] - y->real[i]) / nudge);
     }
     return GG_OK;
 }
@@ -85,7 +80,7 @@ gg_status gg_bound_elementwise_plus_one(const gg_call *call, gg_tensor **scale) 
 gg_status gg_bound_elementwise_plus_input(const gg_call *call, gg_tensor **scale) {
     GG_TRY(gg_bound_elementwise(call, scale));
     for (int64_t i = 0; gg_is_floating(call->out[0]->type) && i < scale[0]->count; i++)
-        scale[0]->real[i] += finite_magnitude(call->in[0]->real[i]);
+        scale[0]->real[i] += gg_finite_magnitude(call->in[0]->real[i]);
     return GG_OK;
 }
 
@@ -113,6 +108,6 @@ gg_status gg_bound_sum(const gg_call *call, int64_t terms, gg_tensor **scale) {
     double root = sqrt((double)terms);
     for (int64_t i = 0; i < y->count; i++)
         scale[0]->real[i] =
-            finite_magnitude(again.out[0]->real[i]) + root * finite_magnitude(y->real[i]);
+            gg_finite_magnitude(again.out[0]->real[i]) + root * gg_finite_magnitude(y->real[i]);
     return GG_OK;
 }

@@ -9,7 +9,14 @@
 
 #include "reference/op.h"
 
+#include <math.h>
+
 enum { GG_BOUND_FACTOR = 16 };
+
+// A result that is infinite or NaN must be just that, so it never gives an infinite scale.
+static inline double gg_finite_magnitude(double x) {
+    return fabs(x) < INFINITY ? fabs(x) : 0;
+}
 
 // Allocates the scales of a call that has run, in its arena, and fills them. NULL for an output
 // that is exact.

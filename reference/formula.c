@@ -152,6 +152,10 @@ unsigned gg_axis_range(int first, int end) {
     return (1U << end) - (1U << first);
 }
 
+void gg_set_gradient(gg_builder *b, gg_backward *g, int k, gg_value *gradient) {
+    g->dx[k] = gg_reshape(b, gg_cast(b, gradient, g->x[k]->type), &g->x[k]->shape);
+}
+
 void gg_relabel_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_reshape(b, g->dy[0], &g->x[0]->shape);
 }

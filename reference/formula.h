@@ -44,5 +44,8 @@ gg_value *gg_sum_to(gg_builder *b, gg_value *x, const gg_shape *shape);
 // Axes `first` to `end` - 1.
 unsigned gg_axis_range(int first, int end);
 
+// Sets the gradient of input k from one in another shape and type.
+void gg_set_gradient(gg_builder *b, gg_backward *g, int k, gg_value *gradient);
+
 // The gradient rule of an operator that only relabels input 0.
 void gg_relabel_gradient(gg_builder *b, gg_backward *g);

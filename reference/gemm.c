@@ -3,6 +3,8 @@
 // same chain of fmas as in the plain loop.
 #include "reference/gemm.h"
 
+#include "core/tensor.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -142,4 +144,20 @@ gg_status gg_gemm(const gg_product *product) {
 
 gg_status gg_gemm_portable(const gg_product *product) {
     return multiply(tile_portable, product);
+}
+
+gg_status gg_gemm_typed(gg_dtype type, const gg_product *p) {
+    if (gg_is_floating(type))
+        return gg_gemm(p);
+    const gg_element *a = (const gg_element *)p->a.at, *b = (const gg_element *)p->b.at;
+    for (int64_t i = 0; i < p->m; i++)
+        for (int64_t k = 0; k < p->k; k++) {
+            uint64_t factor = (uint64_t)a[i * p->a.row_step + k * p->a.column_step].integer;
+            gg_element *c = (gg_element *)p->c + i * p->c_step;
+            for (int64_t j = 0; j < p->n; j++) {
+                uint64_t other = (uint64_t)b[k * p->b.row_step + j * p->b.column_step].integer;
+                c[j].integer = (int64_t)((uint64_t)c[j].integer + factor * other);
+            }
+        }
+    return GG_OK;
 }

@@ -1,6 +1,7 @@
 // The float64 matrix product that every operator with one uses.
 #pragma once
 
+#include "core/dtype.h"
 #include "core/error.h"
 
 #include <stdint.h>
@@ -27,3 +28,6 @@ gg_status gg_gemm(const gg_product *product);
 
 // gg_gemm with the kernel for processors that have no vector fma, whatever this one has.
 gg_status gg_gemm_portable(const gg_product *product);
+
+// On the elements of tensors of this type. Integers are exact, and wrap.
+gg_status gg_gemm_typed(gg_dtype type, const gg_product *product);

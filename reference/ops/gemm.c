@@ -21,25 +21,42 @@ static gg_status gemm_shape(gg_call *call) {
     GG_REQUIRE(!call->in[2] || gg_shape_broadcasts_to(&call->in[2]->shape, &y),
                "C has shape %s, which does not broadcast to %s", GG_SHAPE_TEXT(&call->in[2]->shape),
                GG_SHAPE_TEXT(&y));
+    for (int i = 0; i < 2 && !gg_is_floating(call->in[0]->type); i++) {
+        double factor = gg_float(call, i ? "beta" : "alpha");
+        if (factor != (double)gg_saturate(GG_INT64, factor))
+            return GG_FAIL(GG_UNSUPPORTED, "%s is %g, but on integers it must be a whole number",
+                           i ? "beta" : "alpha", factor);
+    }
     gg_set_output(call, 0, call->in[0]->type, &y);
     return GG_OK;
+}
+
+// sum + factor x
+static inline gg_element add_scaled(bool floating, gg_element sum, double factor, gg_element x) {
+    if (floating)
+        return (gg_element){.real = sum.real + factor * x.real};
+    uint64_t term = (uint64_t)gg_saturate(GG_INT64, factor) * (uint64_t)x.integer;
+    return (gg_element){.integer = (int64_t)((uint64_t)sum.integer + term)};
 }
 
 // As in BLAS, C is not read when beta is 0.
 static gg_status multiply_add(const gg_call *call, const gg_tensor *const *in, double alpha,
                               double beta, gg_tensor *y) {
     int64_t m = y->shape.dim[0], n = y->shape.dim[1];
-    GG_TRY(gg_gemm(&(gg_product){m, n, depth_of(call), matrix_of(in[0], gg_int(call, "transA")),
-                                 matrix_of(in[1], gg_int(call, "transB")), y->real, n}));
+    bool floating = gg_is_floating(y->type);
+    GG_TRY(gg_gemm_typed(
+        y->type, &(gg_product){m, n, depth_of(call), matrix_of(in[0], gg_int(call, "transA")),
+                               matrix_of(in[1], gg_int(call, "transB")), y->real, n}));
     for (int64_t i = 0; alpha != 1 && i < y->count; i++)
-        y->real[i] *= alpha;
+        y->elements[i] = add_scaled(floating, (gg_element){0}, alpha, y->elements[i]);
     if (!in[2] || beta == 0)
         return GG_OK;
     gg_walk w = gg_walk_over(&y->shape);
     gg_walk_broadcast(&w, &in[2]->shape);
     while (gg_walk_next(&w))
         for (int64_t i = 0; i < w.length; i++)
-            y->real[w.position + i] += beta * in[2]->real[w.offset[0] + i * w.step[0]];
+            y->elements[w.position + i] = add_scaled(floating, y->elements[w.position + i], beta,
+                                                     in[2]->elements[w.offset[0] + i * w.step[0]]);
     return GG_OK;
 }
 
@@ -71,23 +88,24 @@ static void gemm_gradient(gg_builder *b, gg_backward *g) {
 
 // A sum of products; a kernel may start its sum from C, so that C's size counts for every term.
 static gg_status gemm_bound(const gg_call *call, gg_tensor **scale) {
+    if (!gg_is_floating(call->out[0]->type))
+        return GG_OK;
     const gg_tensor *magnitudes[3];
     for (int k = 0; k < 3; k++)
         GG_TRY(gg_magnitudes(call->arena, call->in[k], &magnitudes[k]));
     double root = sqrt((double)depth_of(call) + 1);
     GG_TRY(multiply_add(call, magnitudes, fabs(gg_float(call, "alpha")),
                         root * fabs(gg_float(call, "beta")), scale[0]));
-    for (int64_t i = 0; i < scale[0]->count; i++) {
-        double total = scale[0]->real[i] + root * fabs(call->out[0]->real[i]);
-        scale[0]->real[i] = isfinite(total) ? total : 0;
-    }
+    for (int64_t i = 0; i < scale[0]->count; i++)
+        scale[0]->real[i] =
+            gg_finite_magnitude(scale[0]->real[i] + root * fabs(call->out[0]->real[i]));
     return GG_OK;
 }
 
 const gg_op gg_op_gemm = {
     .name = "Gemm",
     .versions = {1, 6, 7, 9, 11, 13},
-    .types = GG_FLOATS,
+    .types = GG_NUMBERS,
     .inputs = {{"A", GG_T}, {"B", GG_T}, {"C", GG_T | GG_OPTIONAL}},
     .attributes = {{"alpha", GG_FLOAT, 1},
                    {"beta", GG_FLOAT, 1},

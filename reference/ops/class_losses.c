@@ -1,0 +1,209 @@
+// NegativeLogLikelihoodLoss: -weight[label] * log_probability[label] for each sample, then reduced.
+// SoftmaxCrossEntropyLoss: the same of the LogSoftmax of scores. Classes lie along axis 1. A sample
+// whose label is `ignore_index` counts for nothing, and the mean divides by the sum of the weights.
+#include "reference/kit.h"
+#include "reference/softmax.h"
+
+static gg_status loss_shape(gg_call *call) {
+    const gg_tensor *x = call->in[0], *labels = call->in[1], *weights = call->in[2];
+    GG_REQUIRE(x->shape.rank >= 2, "the input has shape %s, but needs axes of samples and classes",
+               GG_SHAPE_TEXT(&x->shape));
+    gg_axis_plan *plan = GG_PLAN(call, gg_axis_plan);
+    GG_TRY(gg_plan_axis(&x->shape, 1, false, plan));
+    gg_reduction over = gg_reduction_over(&x->shape, plan->axes);
+    gg_shape samples = gg_reduced_shape(&over, false);
+    GG_REQUIRE(gg_shape_equal(&labels->shape, &samples),
+               "the labels have shape %s, but an input of %s needs %s",
+               GG_SHAPE_TEXT(&labels->shape), GG_SHAPE_TEXT(&x->shape), GG_SHAPE_TEXT(&samples));
+    GG_REQUIRE(!weights || gg_shape_equal(&weights->shape, &GG_SHAPE(over.length)),
+               "the weights have shape %s, but there are %" PRId64 " classes",
+               GG_SHAPE_TEXT(&weights->shape), over.length);
+    gg_set_output(call, 0, x->type, gg_is(call, "reduction", "none") ? &samples : &GG_SCALAR_SHAPE);
+    return GG_OK;
+}
+
+static gg_lanes lanes_of(const gg_call *call) {
+    return ((const gg_axis_plan *)call->plan)->lanes;
+}
+
+typedef struct {
+    double terms, weights;
+} totals;
+
+// Sums weight[label] * x[label] over the samples, or its magnitude. `each` may be NULL.
+static gg_status pick(const gg_call *call, const double *x, bool magnitudes, double *each,
+                      totals *sum) {
+    gg_lanes lanes = lanes_of(call);
+    bool ignores = gg_has(call, "ignore_index");
+    int64_t ignored = gg_int(call, "ignore_index");
+    *sum = (totals){0};
+    for (int64_t i = 0; i < lanes.count; i++) {
+        int64_t label = call->in[1]->integer[i];
+        if (ignores && label == ignored)
+            continue;
+        GG_REQUIRE(label >= 0 && label < lanes.length,
+                   "label %" PRId64 " is out of range for %" PRId64 " classes", label,
+                   lanes.length);
+        double weight = call->in[2] ? call->in[2]->real[label] : 1;
+        double term = -weight * x[gg_lane_start(lanes, i) + label * lanes.step];
+        term = magnitudes ? fabs(term) : term;
+        sum->terms += term;
+        sum->weights += magnitudes ? fabs(weight) : weight;
+        if (each)
+            each[i] = term;
+    }
+    return GG_OK;
+}
+
+static gg_status loss_from(const gg_call *call, const double *log_probabilities) {
+    bool reduces = !gg_is(call, "reduction", "none");
+    double *y = call->out[0]->real;
+    totals sum;
+    GG_TRY(pick(call, log_probabilities, false, reduces ? NULL : y, &sum));
+    if (reduces)
+        y[0] = gg_is(call, "reduction", "mean") ? sum.terms / sum.weights : sum.terms;
+    return GG_OK;
+}
+
+// A sum of terms that have errors of their own, at least their size; the mean's divisor is a sum
+// too.
+static gg_status loss_error(const gg_call *call, const double *errors, gg_tensor *scale) {
+    bool reduces = !gg_is(call, "reduction", "none");
+    totals size, sum;
+    GG_TRY(pick(call, errors, true, reduces ? NULL : scale->real, &size));
+    GG_TRY(pick(call, errors, false, NULL, &sum));
+    if (reduces) {
+        double y = fabs(call->out[0]->real[0]), root = sqrt((double)lanes_of(call).count);
+        bool mean = gg_is(call, "reduction", "mean");
+        scale->real[0] =
+            root * y + (mean ? (size.terms + y * size.weights) / fabs(sum.weights) : size.terms);
+    }
+    for (int64_t i = 0; i < scale->count; i++)
+        scale->real[i] = gg_finite_magnitude(scale->real[i]);
+    return GG_OK;
+}
+
+// What both gradients are made of, in shapes that broadcast to the input's.
+typedef struct {
+    gg_value *hit;    // at the class of each label that counts
+    gg_value *slope;  // the cotangent of each weighted term
+    gg_value *amount; // slope * weight, and 0 for an ignored sample
+} loss_values;
+
+static loss_values emit_samples(gg_builder *b, const gg_backward *g) {
+    const gg_call *call = g->call;
+    gg_reduction over = gg_reduction_over(&g->x[0]->shape, 1U << 1);
+    gg_value *labels = gg_reshape(b, gg_cast(b, g->x[1], GG_INT64), &over.kept), *ignored = NULL;
+    if (gg_has(call, "ignore_index")) {
+        ignored = gg_binary(b, "Equal", labels, GG_INT64S(b, gg_int(call, "ignore_index")));
+        labels = gg_where(b, ignored, GG_INT64S(b, -1), labels);
+    }
+    gg_value *classes =
+        gg_emit(b, "Range",
+                GG_IN(gg_like(b, labels, 0), gg_like(b, labels, (double)over.length),
+                      gg_like(b, labels, 1)),
+                GG_PLAIN);
+    gg_shape along = gg_reduction_over(&over.shape, ~over.axes).kept;
+    loss_values v = {gg_binary(b, "Equal", labels, gg_reshape(b, classes, &along)),
+                     gg_widen(b, g->dy[0]), NULL};
+
+    gg_value *zero = gg_like(b, v.slope, 0);
+    gg_value *weights = g->x[2] ? gg_binary(b, "Gather", gg_widen(b, g->x[2]), labels)
+                                : gg_filled(b, zero->type, &over.kept, 1);
+    weights = ignored ? gg_where(b, ignored, zero, weights) : weights;
+    if (gg_is(call, "reduction", "none"))
+        v.slope = gg_reshape(b, v.slope, &over.kept);
+    else if (gg_is(call, "reduction", "mean"))
+        v.slope = gg_div(b, v.slope, gg_sum_to(b, weights, &GG_SCALAR_SHAPE));
+    v.amount = gg_mul(b, v.slope, weights);
+    v.amount = ignored ? gg_where(b, ignored, zero, v.amount) : v.amount;
+    return v;
+}
+
+// dweight[c] = -sum over the samples of class c of slope * (log_probability + the loss, if a mean)
+static void weight_gradient(gg_builder *b, gg_backward *g, const loss_values *v,
+                            gg_value *log_probabilities) {
+    gg_value *terms = log_probabilities;
+    if (gg_is(g->call, "reduction", "mean"))
+        terms = gg_add(b, terms, gg_widen(b, g->y[0]));
+    terms = gg_where(b, v->hit, gg_mul(b, terms, v->slope), gg_like(b, terms, 0));
+    gg_set_gradient(b, g, 2, gg_unary(b, "Neg", gg_reduce(b, "ReduceSum", terms, ~(1U << 1))));
+}
+
+static gg_value *log_probability_gradient(gg_builder *b, const loss_values *v) {
+    return gg_where(b, v->hit, gg_unary(b, "Neg", v->amount), gg_like(b, v->amount, 0));
+}
+
+#define LOSS_FAMILY                                                                                \
+    .types = GG_FLOATS,                                                                            \
+    .attributes = {{"ignore_index", GG_INT}, {"reduction", GG_TEXT, .choices = "mean|none|sum"}}
+
+static gg_status likelihood_forward(gg_call *call) {
+    return loss_from(call, call->in[0]->real);
+}
+
+static gg_status likelihood_bound(const gg_call *call, gg_tensor **scale) {
+    return loss_error(call, call->in[0]->real, scale[0]);
+}
+
+static void likelihood_gradient(gg_builder *b, gg_backward *g) {
+    loss_values v = emit_samples(b, g);
+    if (g->wants[0])
+        gg_set_gradient(b, g, 0, log_probability_gradient(b, &v));
+    if (g->wants[2])
+        weight_gradient(b, g, &v, gg_widen(b, g->x[0]));
+}
+
+const gg_op gg_op_negative_log_likelihood_loss = {
+    .name = "NegativeLogLikelihoodLoss",
+    .versions = {12, 13, 22},
+    .inputs = {{"input", GG_T}, {"target", GG_INDEX}, {"weight", GG_T | GG_OPTIONAL}},
+    .shape = loss_shape,
+    .forward = likelihood_forward,
+    .gradient = likelihood_gradient,
+    .bound = likelihood_bound,
+    LOSS_FAMILY,
+};
+
+static gg_status entropy_shape(gg_call *call) {
+    gg_set_output(call, 1, call->in[0]->type, &call->in[0]->shape);
+    return loss_shape(call);
+}
+
+static gg_status entropy_forward(gg_call *call) {
+    gg_softmax(lanes_of(call), true, call->in[0]->real, call->out[1]->real);
+    return loss_from(call, call->out[1]->real);
+}
+
+static gg_status entropy_bound(const gg_call *call, gg_tensor **scale) {
+    gg_softmax_error(lanes_of(call), true, call->in[0]->real, call->out[1]->real, scale[1]->real);
+    return loss_error(call, scale[1]->real, scale[0]);
+}
+
+// With d the cotangent of the log-probabilities, from both outputs: dx = d - softmax(x) sum(d).
+static void entropy_gradient(gg_builder *b, gg_backward *g) {
+    gg_value *x = gg_widen(b, g->x[0]), *d = gg_widen(b, g->dy[1]);
+    gg_attributes classes = GG_WITH(GG_AN_INT("axis", 1));
+    loss_values v = g->dy[0] ? emit_samples(b, g) : (loss_values){0};
+    if (g->dy[0] && g->wants[2])
+        weight_gradient(b, g, &v, gg_emit(b, "LogSoftmax", GG_IN(x), classes));
+    if (!g->wants[0])
+        return;
+    gg_value *minus_sum = d ? gg_unary(b, "Neg", gg_reduce(b, "ReduceSum", d, 1U << 1)) : NULL;
+    if (g->dy[0])
+        d = gg_add(b, d, log_probability_gradient(b, &v));
+    gg_value *softmax = gg_emit(b, "Softmax", GG_IN(x), classes);
+    gg_set_gradient(b, g, 0, gg_add(b, d, gg_mul(b, softmax, gg_add(b, minus_sum, v.amount))));
+}
+
+const gg_op gg_op_softmax_cross_entropy_loss = {
+    .name = "SoftmaxCrossEntropyLoss",
+    .versions = {12, 13},
+    .inputs = {{"scores", GG_T}, {"labels", GG_INDEX}, {"weights", GG_T | GG_OPTIONAL}},
+    .outputs = 2,
+    .shape = entropy_shape,
+    .forward = entropy_forward,
+    .gradient = entropy_gradient,
+    .bound = entropy_bound,
+    LOSS_FAMILY,
+};

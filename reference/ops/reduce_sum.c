@@ -1,0 +1,146 @@
+// The reductions that are plain sums: ReduceSum, ReduceMean, ReduceL1 and ReduceSumSquare.
+#include "reference/kit.h"
+#include "reference/reduce.h"
+
+#define SUM_FAMILY(version) GG_REDUCE_FAMILY(version), .types = GG_NUMBERS, .bound = gg_reduce_bound
+
+static int64_t integer_sum(gg_dtype type, const int64_t *x, int64_t count) {
+    uint64_t total = 0;
+    for (int64_t i = 0; i < count; i++)
+        total += (uint64_t)x[i];
+    return gg_wrap(type, (int64_t)total);
+}
+
+static double sum_error(const double *x, int64_t count, double y) {
+    return gg_sum_of_magnitudes(x, count) + sqrt((double)count) * fabs(y);
+}
+
+static gg_status sum_shape(gg_call *call) {
+    static const gg_reducer sum = {gg_sum, integer_sum, sum_error};
+    return gg_reduce_shape(call, &sum);
+}
+
+static void sum_gradient(gg_builder *b, gg_backward *g) {
+    g->dx[0] = gg_expand(b, gg_unreduce(b, g, g->dy[0]), &g->x[0]->shape);
+}
+
+const gg_op gg_op_reduce_sum = {
+    .name = "ReduceSum",
+    .versions = {1, 11, 13},
+    .shape = sum_shape,
+    .gradient = sum_gradient,
+    SUM_FAMILY(13),
+};
+
+static double mean(const double *x, int64_t count) {
+    return gg_sum(x, count) / (double)count;
+}
+
+// Of the exact sum, towards zero.
+static int64_t integer_mean(gg_dtype type, const int64_t *x, int64_t count) {
+    __extension__ __int128 total = 0;
+    for (int64_t i = 0; i < count; i++)
+        if (type == GG_UINT64)
+            total += (uint64_t)x[i];
+        else
+            total += x[i];
+    return count ? (int64_t)(total / count) : 0;
+}
+
+static double mean_error(const double *x, int64_t count, double y) {
+    return sum_error(x, count, y * (double)count) / (double)count;
+}
+
+static gg_status mean_shape(gg_call *call) {
+    static const gg_reducer reducer = {mean, integer_mean, mean_error};
+    return gg_reduce_shape(call, &reducer);
+}
+
+// The specification leaves the mean of nothing undefined.
+static gg_status mean_bound(const gg_call *call, gg_tensor **scale) {
+    GG_TRY(gg_reduce_bound(call, scale));
+    for (int64_t i = 0; !call->in[0]->count && i < scale[0]->count; i++)
+        scale[0]->real[i] = INFINITY;
+    return GG_OK;
+}
+
+static void mean_gradient(gg_builder *b, gg_backward *g) {
+    const gg_reduction *over = g->call->plan;
+    gg_value *dy = gg_widen(b, gg_unreduce(b, g, g->dy[0]));
+    gg_value *share = gg_div(b, dy, gg_like(b, dy, (double)MAX(over->length, 1)));
+    g->dx[0] = gg_expand(b, gg_cast(b, share, g->x[0]->type), &over->shape);
+}
+
+const gg_op gg_op_reduce_mean = {
+    .name = "ReduceMean",
+    .versions = {1, 11, 13, 18},
+    .types = GG_NUMBERS,
+    .shape = mean_shape,
+    .gradient = mean_gradient,
+    .bound = mean_bound,
+    GG_REDUCE_FAMILY(18),
+};
+
+static double positive_sum_error(const double *x, int64_t count, double y) {
+    (void)x;
+    return (1 + sqrt((double)count)) * y;
+}
+
+static int64_t integer_l1(gg_dtype type, const int64_t *x, int64_t count) {
+    uint64_t total = 0;
+    for (int64_t i = 0; i < count; i++)
+        total += x[i] < 0 && type != GG_UINT64 ? -(uint64_t)x[i] : (uint64_t)x[i];
+    return (int64_t)total;
+}
+
+static gg_status l1_shape(gg_call *call) {
+    static const gg_reducer l1 = {gg_sum_of_magnitudes, integer_l1, positive_sum_error};
+    return gg_reduce_shape(call, &l1);
+}
+
+static void l1_gradient(gg_builder *b, gg_backward *g) {
+    g->dx[0] = gg_mul(b, gg_unreduce(b, g, g->dy[0]), gg_unary(b, "Sign", g->x[0]));
+}
+
+static void l1_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
+    const gg_reduction *over = call->plan;
+    for (int64_t row = 0; row < over->rows; row++)
+        for (int64_t i = 0; i < over->length; i++) {
+            gg_place place = {0, gg_reduction_place(over, row, i)};
+            if (call->in[0]->real[place.position] == 0)
+                gg_kink(kinks, place, dy[0]->real[row], 0, -1, 1);
+        }
+}
+
+const gg_op gg_op_reduce_l1 = {
+    .name = "ReduceL1",
+    .versions = {1, 11, 13, 18},
+    .shape = l1_shape,
+    .gradient = l1_gradient,
+    .subgradients = l1_subgradients,
+    SUM_FAMILY(18),
+};
+
+static int64_t integer_squares(gg_dtype type, const int64_t *x, int64_t count) {
+    uint64_t total = 0;
+    for (int64_t i = 0; i < count; i++)
+        total += (uint64_t)x[i] * (uint64_t)x[i];
+    return gg_wrap(type, (int64_t)total);
+}
+
+static gg_status squares_shape(gg_call *call) {
+    static const gg_reducer squares = {gg_sum_of_squares, integer_squares, positive_sum_error};
+    return gg_reduce_shape(call, &squares);
+}
+
+static void squares_gradient(gg_builder *b, gg_backward *g) {
+    g->dx[0] = gg_mul(b, gg_scale(b, gg_unreduce(b, g, g->dy[0]), 2), g->x[0]);
+}
+
+const gg_op gg_op_reduce_sum_square = {
+    .name = "ReduceSumSquare",
+    .versions = {1, 11, 13, 18},
+    .shape = squares_shape,
+    .gradient = squares_gradient,
+    SUM_FAMILY(18),
+};
