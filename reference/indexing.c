@@ -19,8 +19,8 @@ static gg_runs new_runs(gg_arena *arena, int64_t count, int64_t length) {
     return (gg_runs){count, length, GG_NEW(arena, int64_t, count)};
 }
 
-gg_status gg_runs_of_slices(gg_arena *arena, const gg_shape *data, int axis, gg_ints indices,
-                            gg_runs *runs) {
+static gg_status runs_of_slices(gg_arena *arena, const gg_shape *data, int axis, gg_ints indices,
+                                gg_runs *runs) {
     int64_t outer = gg_shape_span(data, 0, axis);
     *runs = new_runs(arena, outer * indices.count, gg_shape_span(data, axis + 1, data->rank));
     for (int64_t i = 0; i < indices.count; i++) {
@@ -107,12 +107,12 @@ void gg_copy_runs(const gg_tensor *data, const gg_runs *runs, gg_tensor *listing
                (size_t)runs->length * sizeof(gg_element));
 }
 
-gg_status gg_take_slices(gg_arena *arena, const gg_tensor *x, int axis, gg_ints indices,
-                         gg_tensor *y) {
+gg_status gg_take_slices(gg_arena *arena, const gg_tensor *x, const gg_shape *shape, int axis,
+                         gg_ints indices, gg_tensor *y) {
     if (!y->count)
         return GG_OK;
     gg_runs runs;
-    GG_TRY(gg_runs_of_slices(arena, &x->shape, axis, indices, &runs));
+    GG_TRY(runs_of_slices(arena, shape, axis, indices, &runs));
     gg_copy_runs(x, &runs, y);
     return GG_OK;
 }

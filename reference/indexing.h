@@ -1,4 +1,5 @@
-// What the operators that pick elements by index share.
+// What the operators that pick elements by index share. An index may count from the end, and one
+// that is out of range is an error.
 #pragma once
 
 #include "reference/formula.h"
@@ -15,17 +16,14 @@ static inline int64_t gg_run_target(const gg_runs *runs, int64_t position) {
     return runs->start[position / runs->length] + position % runs->length;
 }
 
-// The three ways to index: whole slices along an axis (Gather), single elements along an axis
-// (GatherElements), and tuples of coordinates (GatherND). An index may count from the end, and
-// one that is out of range is an error.
-gg_status gg_runs_of_slices(gg_arena *arena, const gg_shape *data, int axis, gg_ints indices,
-                            gg_runs *runs);
+// Two ways to index: single elements along an axis (GatherElements), and tuples of coordinates
+// (GatherND).
 gg_status gg_runs_of_elements(gg_arena *arena, const gg_shape *data, int axis,
                               const gg_tensor *indices, gg_runs *runs);
 gg_status gg_runs_of_tuples(gg_arena *arena, const gg_shape *data, int batch_axes,
                             const gg_tensor *indices, gg_runs *runs);
 
-// For shape rules: check the indices of the last two ways. Elements are listed in the shape of
+// For shape rules: check the indices of those two ways. Elements are listed in the shape of
 // their indices.
 gg_status gg_check_element_indices(const gg_shape *data, int axis, const gg_shape *indices);
 gg_status gg_tuple_listing_shape(const gg_shape *data, int64_t batch_axes, const gg_shape *indices,
@@ -33,9 +31,9 @@ gg_status gg_tuple_listing_shape(const gg_shape *data, int64_t batch_axes, const
 
 void gg_copy_runs(const gg_tensor *data, const gg_runs *runs, gg_tensor *listing);
 
-// y = the slices of x at these indices along an axis.
-gg_status gg_take_slices(gg_arena *arena, const gg_tensor *x, int axis, gg_ints indices,
-                         gg_tensor *y);
+// y = the slices of x, seen in this shape, at these indices along an axis.
+gg_status gg_take_slices(gg_arena *arena, const gg_tensor *x, const gg_shape *shape, int axis,
+                         gg_ints indices, gg_tensor *y);
 
 // The gradient of taking those slices from a tensor of this shape: sums dy's into their places.
 gg_value *gg_take_slices_gradient(gg_builder *b, gg_value *dy, const gg_shape *shape, int axis,

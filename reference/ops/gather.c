@@ -24,8 +24,8 @@ static gg_status gather_shape(gg_call *call) {
 
 static gg_status gather_forward(gg_call *call) {
     const int *axis = call->plan;
-    return gg_take_slices(call->arena, call->in[0], *axis, gg_int_list(call, "indices"),
-                          call->out[0]);
+    return gg_take_slices(call->arena, call->in[0], &call->in[0]->shape, *axis,
+                          gg_int_list(call, "indices"), call->out[0]);
 }
 
 static void gather_gradient(gg_builder *b, gg_backward *g) {
