@@ -196,6 +196,16 @@ static gg_status describe_inputs(gg_builder *b, gg_call *call, gg_value *const *
     return GG_OK;
 }
 
+// No backend is handed a subgraph, a sequence or an empty optional.
+static bool can_stay_whole(const gg_node *node, gg_value *const *inputs) {
+    bool whole = true;
+    for (int i = 0; i < node->inputs.count; i++)
+        whole &= !inputs[i] || inputs[i]->kind == GG_KIND_TENSOR;
+    for (int i = 0; i < node->attribute_count; i++)
+        whole &= node->attributes[i].type != GG_GRAPH;
+    return whole;
+}
+
 static gg_status apply(gg_builder *b, const gg_node *node, const gg_scope *scope,
                        gg_value *const *inputs, gg_value **outputs) {
     GG_TRY(gg_limit_check(GG_LIMIT_NODES, b->program->operation_count + 1));
@@ -215,11 +225,8 @@ static gg_status apply(gg_builder *b, const gg_node *node, const gg_scope *scope
     for (int i = 0; i < call.output_count; i++)
         outputs[i] = NULL;
 
-    // An operator with a kernel unfolds only when it is handed a sequence or an empty optional.
-    bool has_kernel = call.op->shape, all_tensors = true;
-    for (int i = 0; i < call.input_count; i++)
-        all_tensors &= !inputs[i] || inputs[i]->kind == GG_KIND_TENSOR;
-    if (call.op->unfold && !(has_kernel && all_tensors)) {
+    bool has_kernel = call.op->shape;
+    if (call.op->unfold && !((has_kernel || call.op->expand) && can_stay_whole(node, inputs))) {
         gg_expansion e = {&call, slots_of(b, inputs, call.input_count), NULL, scope};
         return emit_rule(b, call.op->unfold, &e, outputs);
     }

@@ -73,6 +73,7 @@ static gg_status trace_node(gg_builder *b, gg_scope *scope, const gg_node *writt
 
 static gg_status trace_graph(gg_builder *b, gg_scope *scope, const gg_graph *graph,
                              gg_values inputs, gg_value **outputs) {
+    scope->graph = graph;
     for (int i = 0; i < graph->input_count; i++)
         gg_map_put(b->arena, &scope->values, graph->inputs[i].name,
                    i < inputs.count && inputs.items[i] ? inputs.items[i] : &b->broken);

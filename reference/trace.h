@@ -6,6 +6,7 @@
 // The names that are visible in one graph.
 typedef struct gg_scope {
     const struct gg_scope *outer;
+    const gg_graph *graph;
     gg_map values;
     const char *prefix;    // of the names of its nodes and values; "" in the model's own graph
     const gg_call *caller; // inside a function: the call that gives referenced attributes
