@@ -1,12 +1,12 @@
 // If: only the branch that the condition takes is traced.
 #include "reference/kit.h"
+#include "reference/require.h"
 #include "reference/trace.h"
 
 static gg_status if_unfold(gg_builder *b, gg_expansion *e) {
-    const gg_tensor *condition = e->call->in[0];
-    GG_REQUIRE(condition->count == 1, "the condition has shape %s, but must be one element",
-               GG_SHAPE_TEXT(&condition->shape));
-    const char *name = condition->integer[0] ? "then_branch" : "else_branch";
+    int64_t condition = 0;
+    GG_TRY(gg_require_integer(e->call, 0, &condition));
+    const char *name = condition ? "then_branch" : "else_branch";
     const gg_graph *branch = gg_node_attribute(e->call->node, name)->graph;
     GG_REQUIRE(branch->output_count == e->call->output_count,
                "%s has %d outputs, but the node has %d", name, branch->output_count,

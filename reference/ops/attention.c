@@ -1,0 +1,214 @@
+// Attention and FlexAttention: Y = softmax(scale Q K^T + bias) V, where a group of query heads may
+// share one head of keys and values.
+#include "reference/heads.h"
+#include "reference/kit.h"
+#include "reference/require.h"
+#include "reference/stack.h"
+#include "reference/trace.h"
+
+enum { Q, K, V, MASK, PAST_KEY, PAST_VALUE, LENGTHS };
+enum { Y, PRESENT_KEY, PRESENT_VALUE, STAGE };
+
+// The queries are scaled first, so that the product stays within the range of float16.
+static gg_value *scores_of(gg_builder *b, const gg_call *call, gg_value *q, gg_value *k) {
+    double scale =
+        gg_has(call, "scale") ? gg_float(call, "scale") : 1 / sqrt((double)q->shape.dim[3]);
+    return gg_grouped_product(b, gg_scale(b, q, scale), gg_swap_axes(b, k, 2, 3));
+}
+
+// Leaves `type` as it is if the node does not say.
+static gg_status softmax_precision(const gg_call *call, gg_dtype *type) {
+    if (!gg_has(call, "softmax_precision"))
+        return GG_OK;
+    int64_t number = gg_int(call, "softmax_precision");
+    GG_REQUIRE(gg_dtype_supported(number) && gg_is_real((gg_dtype)number),
+               "softmax_precision is %" PRId64 ", which is not a floating type", number);
+    *type = (gg_dtype)number;
+    return GG_OK;
+}
+
+static gg_status unpack(gg_builder *b, const gg_expansion *e, int input, const char *attribute,
+                        gg_value **x) {
+    const gg_call *call = e->call;
+    int64_t heads = gg_int(call, attribute);
+    *x = e->x[input];
+    if (e->x[Q]->shape.rank == 3) {
+        GG_REQUIRE(gg_has(call, attribute), "inputs of rank 3 need the attribute '%s'", attribute);
+        return gg_split_heads(b, *x, call->op->inputs[input].name, heads, x);
+    }
+    GG_TRY(gg_require_rank(e, input, 4));
+    GG_REQUIRE(!gg_has(call, attribute) || heads == (*x)->shape.dim[1],
+               "%s is %" PRId64 ", but '%s' has shape %s", attribute, heads,
+               call->op->inputs[input].name, GG_SHAPE_TEXT(&(*x)->shape));
+    return GG_OK;
+}
+
+static gg_status prepend_past(gg_builder *b, const gg_expansion *e, int input, int64_t past,
+                              gg_value **x) {
+    const int64_t *dim = (*x)->shape.dim;
+    GG_TRY(gg_require_shape(e, input, &GG_SHAPE(dim[0], dim[1], past, dim[3])));
+    if (e->x[input])
+        *x = gg_concat(b, GG_IN(e->x[input], *x), 2);
+    return b->status;
+}
+
+static gg_value *bias_of(gg_builder *b, gg_value *allowed, gg_dtype type) {
+    return gg_where(b, allowed, gg_scalar(b, type, 0), gg_scalar(b, type, -INFINITY));
+}
+
+// A mask that is short of keys, other than one that broadcasts, is padded with -inf.
+static gg_status add_mask(gg_builder *b, gg_value *mask, gg_value **scores) {
+    const gg_shape *whole = &(*scores)->shape;
+    gg_dtype type = (*scores)->type;
+    gg_shape padded = mask->shape;
+    int last = padded.rank - 1;
+    int64_t missing = last < 0 || padded.dim[last] == 1 ? 0 : whole->dim[3] - padded.dim[last];
+    if (missing > 0)
+        padded.dim[last] += missing;
+    GG_REQUIRE(gg_shape_broadcasts_to(&padded, whole),
+               "'attn_mask' has shape %s, which does not broadcast to %s",
+               GG_SHAPE_TEXT(&mask->shape), GG_SHAPE_TEXT(whole));
+    gg_value *bias = mask->type == GG_BOOL ? bias_of(b, mask, type) : gg_cast(b, mask, type);
+    if (missing > 0) {
+        padded.dim[last] = missing;
+        bias = gg_concat(b, GG_IN(bias, gg_filled(b, type, &padded, -INFINITY)), last);
+    }
+    *scores = gg_add(b, *scores, bias);
+    return GG_OK;
+}
+
+// Hides the keys from `ends` on.
+static gg_value *hide_keys(gg_builder *b, gg_value *scores, gg_value *ends) {
+    gg_value *keys = gg_count_up(b, &GG_SHAPE(scores->shape.dim[3]));
+    return gg_add(b, scores, bias_of(b, gg_binary(b, "Less", keys, ends), scores->type));
+}
+
+// Under is_causal, query i sees the past and the new keys up to i.
+static gg_status add_biases(gg_builder *b, const gg_expansion *e, int64_t past, gg_value **scores) {
+    GG_TRY(b->status);
+    const int64_t *dim = (*scores)->shape.dim;
+    GG_TRY(gg_require_lengths(e, LENGTHS, dim[0], dim[3]));
+    if (e->x[MASK])
+        GG_TRY(add_mask(b, e->x[MASK], scores));
+    if (gg_int(e->call, "is_causal")) {
+        gg_value *queries = gg_count_up(b, &GG_SHAPE(dim[2], 1));
+        *scores = hide_keys(b, *scores, gg_add(b, queries, GG_INT64S(b, past + 1)));
+    }
+    if (e->x[LENGTHS]) {
+        gg_value *lengths = gg_cast(b, e->x[LENGTHS], GG_INT64);
+        *scores = hide_keys(b, *scores, gg_reshape(b, lengths, &GG_SHAPE(dim[0], 1, 1, 1)));
+    }
+    return GG_OK;
+}
+
+// The four stages are what qk_matmul_output_mode chooses from. A softmax_precision that is wider
+// than the input changes only the rounding.
+static gg_status weigh(gg_builder *b, const gg_expansion *e, int64_t past, gg_value *stages[4]) {
+    double cap = gg_float(e->call, "softcap");
+    gg_dtype type = e->x[Q]->type, narrow = type;
+    GG_TRY(softmax_precision(e->call, &narrow));
+    if (gg_unit_roundoff(narrow) < gg_unit_roundoff(type))
+        narrow = type;
+    stages[1] = stages[0];
+    if (cap > 0)
+        stages[1] =
+            gg_scale(b, gg_unary(b, "Tanh", gg_div(b, stages[0], gg_scalar(b, type, cap))), cap);
+    stages[2] = stages[1];
+    GG_TRY(add_biases(b, e, past, &stages[2]));
+    stages[3] = gg_cast(b, gg_unary(b, "Softmax", gg_cast(b, stages[2], narrow)), type);
+    return GG_OK;
+}
+
+static gg_status attention_expand(gg_builder *b, gg_expansion *e) {
+    int64_t mode = gg_int(e->call, "qk_matmul_output_mode");
+    GG_REQUIRE(mode >= 0 && mode <= 3,
+               "qk_matmul_output_mode is %" PRId64 ", but must be from 0 to 3", mode);
+    GG_REQUIRE(!e->x[PAST_KEY] == !e->x[PAST_VALUE], "'past_key' and 'past_value' go together");
+    gg_value *q, *k, *v;
+    GG_TRY(unpack(b, e, Q, "q_num_heads", &q));
+    GG_TRY(unpack(b, e, K, "kv_num_heads", &k));
+    GG_TRY(unpack(b, e, V, "kv_num_heads", &v));
+    GG_TRY(gg_check_heads(q, k, v));
+    GG_TRY(gg_require_rank(e, PAST_KEY, 4));
+    int64_t past = e->x[PAST_KEY] ? e->x[PAST_KEY]->shape.dim[2] : 0;
+    GG_TRY(prepend_past(b, e, PAST_KEY, past, &k));
+    GG_TRY(prepend_past(b, e, PAST_VALUE, past, &v));
+
+    gg_value *stages[4] = {scores_of(b, e->call, q, k)};
+    GG_TRY(weigh(b, e, past, stages));
+    gg_value *y = gg_grouped_product(b, stages[3], gg_cast(b, v, q->type));
+    e->y[Y] = e->x[Q]->shape.rank == 3 ? gg_merge_heads(b, y) : y;
+    e->y[PRESENT_KEY] = k;
+    e->y[PRESENT_VALUE] = v;
+    e->y[STAGE] = stages[mode];
+    return GG_OK;
+}
+
+const gg_op gg_op_attention = {
+    .name = "Attention",
+    .versions = {23, 24},
+    .types = GG_FLOATS,
+    .inputs = {{"Q", GG_T},
+               {"K", GG_T},
+               {"V", GG_REAL},
+               {"attn_mask", GG_ANY | GG_OPTIONAL},
+               {"past_key", GG_T | GG_OPTIONAL},
+               {"past_value", GG_REAL | GG_OPTIONAL},
+               {"nonpad_kv_seqlen", GG_INDEX | GG_OPTIONAL, .since = 24}},
+    .outputs = 4,
+    .attributes = {{"is_causal", GG_INT},
+                   {"kv_num_heads", GG_INT},
+                   {"q_num_heads", GG_INT},
+                   {"qk_matmul_output_mode", GG_INT},
+                   {"scale", GG_FLOAT},
+                   {"softcap", GG_FLOAT},
+                   {"softmax_precision", GG_INT}},
+    .expand = attention_expand,
+};
+
+// A subgraph takes the type that it declares, which follows the case's, or else `type`.
+static gg_status modify(gg_builder *b, const gg_expansion *e, const char *name, gg_dtype type,
+                        gg_value **x) {
+    const gg_graph *graph = gg_same(e->call, name).graph;
+    if (!graph)
+        return GG_OK;
+    GG_REQUIRE(graph->input_count == 1 && graph->output_count == 1,
+               "%s has %d inputs and %d outputs, but needs one of each", name, graph->input_count,
+               graph->output_count);
+    gg_value *before = gg_cast(b, *x, gg_is_real(graph->inputs->type) ? graph->inputs->type : type);
+    GG_TRY(gg_trace_subgraph(b, e, graph, name, GG_IN(before), x));
+    GG_REQUIRE((*x)->kind == GG_KIND_TENSOR && (*x)->type == before->type &&
+                   gg_shape_equal(&(*x)->shape, &before->shape),
+               "%s gives %s, but must give %s", name,
+               gg_type_text(b->arena, (*x)->type, &(*x)->shape),
+               gg_type_text(b->arena, before->type, &before->shape));
+    return GG_OK;
+}
+
+static gg_status flex_expand(gg_builder *b, gg_expansion *e) {
+    gg_dtype type = e->x[Q]->type, inner = type == GG_FLOAT64 ? GG_FLOAT64 : GG_FLOAT32;
+    GG_TRY(gg_check_heads(e->x[Q], e->x[K], e->x[V]));
+    GG_TRY(softmax_precision(e->call, &inner));
+    gg_value *x = scores_of(b, e->call, e->x[Q], e->x[K]);
+    if (gg_unit_roundoff(inner) > gg_unit_roundoff(type))
+        x = gg_cast(b, x, inner);
+    GG_TRY(modify(b, e, "score_mod", inner, &x));
+    x = gg_unary(b, "Softmax", x);
+    GG_TRY(modify(b, e, "prob_mod", inner, &x));
+    e->y[0] = gg_grouped_product(b, gg_cast(b, x, type), e->x[V]);
+    return GG_OK;
+}
+
+const gg_op gg_op_flex_attention = {
+    .name = "FlexAttention",
+    .domain = "ai.onnx.preview",
+    .versions = {1},
+    .types = GG_FLOATS,
+    .inputs = {{"Q", GG_T}, {"K", GG_T}, {"V", GG_T}},
+    .attributes = {{"prob_mod", GG_GRAPH},
+                   {"scale", GG_FLOAT},
+                   {"score_mod", GG_GRAPH},
+                   {"softmax_precision", GG_INT}},
+    .expand = flex_expand,
+    .unfold = flex_expand,
+};

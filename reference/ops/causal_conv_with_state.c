@@ -1,0 +1,42 @@
+// CausalConvWithState: a depthwise convolution with k taps over the last k - 1 samples of the past
+// and the input. Its last k - 1 samples are the next past.
+#include "reference/kit.h"
+#include "reference/require.h"
+#include "reference/stack.h"
+
+enum { INPUT, WEIGHT, BIAS, PAST_STATE };
+
+static gg_status causal_conv_expand(gg_builder *b, gg_expansion *e) {
+    gg_value *x = e->x[INPUT], *past = e->x[PAST_STATE];
+    GG_TRY(gg_require_rank(e, INPUT, 3));
+    GG_TRY(gg_require_rank(e, WEIGHT, 3));
+    int64_t channels = x->shape.dim[1], length = x->shape.dim[2], taps = e->x[WEIGHT]->shape.dim[2];
+    GG_REQUIRE(taps > 0, "'weight' has shape %s, but needs at least one tap",
+               GG_SHAPE_TEXT(&e->x[WEIGHT]->shape));
+    GG_TRY(gg_require_shape(e, WEIGHT, &GG_SHAPE(channels, 1, taps)));
+    GG_TRY(gg_require_shape(e, BIAS, &GG_SHAPE(channels)));
+    GG_TRY(gg_require_shape(e, PAST_STATE, &GG_SHAPE(x->shape.dim[0], channels, taps - 1)));
+
+    gg_value *all = gg_concat(b, GG_IN(past ? past : gg_zeros_along(b, x, 2, taps - 1), x), 2);
+    gg_value *y = gg_shape_count(&x->shape)
+                      ? gg_emit(b, "Conv", GG_IN(all, e->x[WEIGHT], e->x[BIAS]),
+                                GG_WITH(GG_AN_INT("group", channels)))
+                      : x;
+    e->y[0] = gg_is(e->call, "activation", "none") ? y : gg_mul(b, y, gg_unary(b, "Sigmoid", y));
+    e->y[1] = gg_slice(b, all, 2, length, all->shape.dim[2]);
+    return GG_OK;
+}
+
+const gg_op gg_op_causal_conv_with_state = {
+    .name = "CausalConvWithState",
+    .versions = {27},
+    .types = GG_FLOATS,
+    .inputs = {{"input", GG_T},
+               {"weight", GG_T},
+               {"bias", GG_T | GG_OPTIONAL},
+               {"past_state", GG_T | GG_OPTIONAL}},
+    .outputs = 2,
+    .required_outputs = 2,
+    .attributes = {{"activation", GG_TEXT, .choices = "none|silu|swish"}},
+    .expand = causal_conv_expand,
+};

@@ -1,0 +1,114 @@
+// LinearAttention. For each token, with a state S of [key size, value size] for each key head:
+//   S = exp(decay) S            if the rule is gated
+//   v = beta (v - k S)          if it is a delta rule
+//   S = S + k^T v,  output = scale q S
+#include "reference/heads.h"
+#include "reference/kit.h"
+#include "reference/require.h"
+#include "reference/stack.h"
+
+enum { QUERY, KEY, VALUE, PAST_STATE, DECAY, BETA, INPUT_COUNT };
+
+static gg_status check_rule(const gg_expansion *e) {
+    const char *rule = gg_text(e->call, "update_rule");
+    bool gated = strstr(rule, "gated"), delta = strstr(rule, "delta");
+    GG_REQUIRE(gated == (e->x[DECAY] != NULL), "the rule '%s' takes %s 'decay'", rule,
+               gated ? "a" : "no");
+    GG_REQUIRE(delta == (e->x[BETA] != NULL), "the rule '%s' takes %s 'beta'", rule,
+               delta ? "a" : "no");
+    return GG_OK;
+}
+
+// `decay` and `beta` each come in two widths.
+static gg_status check_gate(const gg_expansion *e, int input, int64_t width, int64_t other_width) {
+    const gg_value *gate = e->x[input];
+    const int64_t *dim = e->x[KEY]->shape.dim;
+    GG_TRY(gg_require_rank(e, input, 3));
+    if (gate && gate->shape.dim[2] == other_width)
+        width = other_width;
+    return gg_require_shape(e, input, &GG_SHAPE(dim[0], dim[1], width));
+}
+
+// Each input but the state as [batch, heads, length, size].
+static gg_status unpack(gg_builder *b, const gg_expansion *e, gg_value **x) {
+    int64_t heads = gg_int(e->call, "kv_num_heads");
+    GG_TRY(gg_split_heads(b, e->x[QUERY], "query", gg_int(e->call, "q_num_heads"), &x[QUERY]));
+    GG_TRY(gg_split_heads(b, e->x[KEY], "key", heads, &x[KEY]));
+    GG_TRY(gg_split_heads(b, e->x[VALUE], "value", heads, &x[VALUE]));
+    GG_TRY(gg_check_heads(x[QUERY], x[KEY], x[VALUE]));
+    GG_TRY(gg_require_shape(
+        e, QUERY,
+        &GG_SHAPE(x[KEY]->shape.dim[0], x[KEY]->shape.dim[2], e->x[QUERY]->shape.dim[2])));
+    GG_TRY(check_gate(e, DECAY, heads, e->x[KEY]->shape.dim[2]));
+    GG_TRY(check_gate(e, BETA, heads, 1));
+    if (e->x[DECAY])
+        GG_TRY(gg_split_heads(b, e->x[DECAY], "decay", heads, &x[DECAY]));
+    if (e->x[BETA])
+        GG_TRY(gg_split_heads(b, e->x[BETA], "beta", e->x[BETA]->shape.dim[2], &x[BETA]));
+    return GG_OK;
+}
+
+// A token's vectors are rows.
+static gg_value *take_token(gg_builder *b, const gg_values *tokens, int t, gg_value **state) {
+    gg_value *k = tokens[KEY].items[t], *v = tokens[VALUE].items[t];
+    if (tokens[DECAY].count)
+        *state = gg_mul(b, *state, gg_swap_axes(b, tokens[DECAY].items[t], 2, 3));
+    if (tokens[BETA].count)
+        v = gg_mul(b, tokens[BETA].items[t], gg_sub(b, v, gg_binary(b, "MatMul", k, *state)));
+    *state = gg_add(b, *state, gg_mul(b, gg_swap_axes(b, k, 2, 3), v));
+    return gg_grouped_product(b, tokens[QUERY].items[t], *state);
+}
+
+// The arithmetic is in the wider of the activations' type and the state's.
+static gg_status linear_attention_expand(gg_builder *b, gg_expansion *e) {
+    gg_value *x[INPUT_COUNT] = {0}, *past = e->x[PAST_STATE];
+    GG_TRY(check_rule(e));
+    GG_TRY(unpack(b, e, x));
+    const int64_t *keys = x[KEY]->shape.dim;
+    gg_shape state_shape = GG_SHAPE(keys[0], keys[1], keys[3], x[VALUE]->shape.dim[3]);
+    GG_TRY(gg_require_shape(e, PAST_STATE, &state_shape));
+    gg_dtype type = x[QUERY]->type, state_type = past ? past->type : type;
+    gg_dtype wide = gg_unit_roundoff(state_type) < gg_unit_roundoff(type) ? state_type : type;
+    double scale = gg_float(e->call, "scale");
+
+    gg_values tokens[INPUT_COUNT] = {0};
+    for (int i = 0; i < INPUT_COUNT; i++) {
+        if (!x[i])
+            continue;
+        gg_value *all = gg_cast(b, x[i], wide);
+        if (i == QUERY)
+            all = gg_scale(b, all, scale != 0 ? scale : 1 / sqrt((double)keys[3]));
+        tokens[i] = gg_split_every(b, i == DECAY ? gg_unary(b, "Exp", all) : all, 2, 1);
+    }
+    int length = tokens[KEY].count;
+    gg_value *state = past ? gg_cast(b, past, wide) : gg_filled(b, wide, &state_shape, 0);
+    gg_value **outputs = GG_NEW(b->arena, gg_value *, length);
+    for (int t = 0; t < length && b->status == GG_OK; t++)
+        outputs[t] = take_token(b, tokens, t, &state);
+    GG_TRY(b->status);
+    gg_value *output = length ? gg_concat(b, (gg_values){outputs, length}, 2)
+                              : gg_zeros_along(b, x[QUERY], 3, state_shape.dim[3]);
+    e->y[0] = gg_cast(b, gg_merge_heads(b, output), type);
+    e->y[1] = gg_cast(b, state, state_type);
+    return GG_OK;
+}
+
+const gg_op gg_op_linear_attention = {
+    .name = "LinearAttention",
+    .versions = {27},
+    .types = GG_FLOATS,
+    .inputs = {{"query", GG_T},
+               {"key", GG_T},
+               {"value", GG_T},
+               {"past_state", GG_REAL | GG_OPTIONAL},
+               {"decay", GG_T | GG_OPTIONAL},
+               {"beta", GG_T | GG_OPTIONAL}},
+    .outputs = 2,
+    .required_outputs = 2,
+    .attributes = {{"chunk_size", GG_INT, 64},
+                   {"kv_num_heads", GG_INT, .required = true},
+                   {"q_num_heads", GG_INT, .required = true},
+                   {"scale", GG_FLOAT},
+                   {"update_rule", GG_TEXT, .choices = "gated_delta|linear|gated|delta"}},
+    .expand = linear_attention_expand,
+};

@@ -1,0 +1,63 @@
+// Loop, unrolled for the trips that these inputs take. Without `cond`, the body's condition is
+// ignored.
+#include "core/limit.h"
+#include "reference/execute.h"
+#include "reference/kit.h"
+#include "reference/require.h"
+#include "reference/trips.h"
+
+enum { TRIP_COUNT, CONDITION, FIRST_CARRIED };
+
+static gg_status holds(gg_builder *b, gg_value *condition, bool *answer) {
+    GG_REQUIRE(condition->kind == GG_KIND_TENSOR && condition->type == GG_BOOL &&
+                   gg_shape_count(&condition->shape) == 1,
+               "the condition is %s, but must be one bool",
+               gg_type_text(b->arena, condition->type, &condition->shape));
+    const gg_tensor *known;
+    GG_TRY(gg_value_known(b->program, condition, &known));
+    *answer = known->integer[0];
+    return GG_OK;
+}
+
+static gg_status run_trips(gg_builder *b, const gg_expansion *e, gg_trips *trips) {
+    int64_t most = INT64_MAX;
+    gg_value *condition = e->x[CONDITION];
+    GG_REQUIRE(e->x[TRIP_COUNT] || condition, "with neither 'M' nor 'cond' it never ends");
+    GG_TRY(gg_require_integer(e->call, TRIP_COUNT, &most));
+    if (!condition)
+        GG_TRY(gg_limit_check(GG_LIMIT_TRIPS, (double)most));
+    trips->inputs[CONDITION] = condition ? condition : gg_scalar(b, GG_BOOL, 1);
+    for (;;) {
+        bool goes_on = trips->count < most;
+        trips->inputs[TRIP_COUNT] = gg_scalar(b, GG_INT64, trips->count);
+        if (goes_on && condition)
+            GG_TRY(holds(b, trips->inputs[CONDITION], &goes_on));
+        if (!goes_on)
+            return GG_OK;
+        GG_TRY(gg_trips_take(b, trips));
+        trips->inputs[CONDITION] = trips->outputs[trips->count - 1][0];
+    }
+}
+
+static gg_status loop_unfold(gg_builder *b, gg_expansion *e) {
+    gg_values carried = {e->x + FIRST_CARRIED, MAX(e->call->input_count - FIRST_CARRIED, 0)};
+    gg_trips trips = {.e = e, .label = "trip", .first_input = FIRST_CARRIED, .first_output = 1};
+    GG_TRY(gg_trips_start(b, &trips, carried, FIRST_CARRIED + carried.count));
+    GG_TRY(run_trips(b, e, &trips));
+    for (int i = 0; i < carried.count; i++)
+        e->y[i] = trips.inputs[FIRST_CARRIED + i];
+    for (int k = 0; k < trips.scan_count; k++)
+        GG_TRY(gg_trips_collect(b, &trips, k, 0, false, &e->y[carried.count + k]));
+    return GG_OK;
+}
+
+const gg_op gg_op_loop = {
+    .name = "Loop",
+    .versions = {1, 11, 13, 16, 19, 21, 23, 24, 25},
+    .inputs = {{"M", GG_INDEX | GG_OPTIONAL | GG_SHAPING},
+               {"cond", GG_FLAG | GG_OPTIONAL | GG_SHAPING},
+               {"v_initial", GG_CONTAINER | GG_OPTIONAL | GG_VARIADIC}},
+    .outputs = GG_ANY_NUMBER,
+    .attributes = {{"body", GG_GRAPH, .required = true}},
+    .unfold = loop_unfold,
+};

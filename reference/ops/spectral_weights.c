@@ -1,0 +1,180 @@
+// Tables that weigh a signal or its spectrum: the Hann, Hamming and Blackman windows, and
+// MelWeightMatrix. An integer `output_datatype` truncates.
+#include "reference/kit.h"
+#include "reference/require.h"
+
+// How near to a whole number float32 arithmetic may land on either side of it.
+static const double NEARLY_WHOLE = 0x1p-19;
+
+static gg_status set_table(gg_call *call, const gg_shape *shape) {
+    int64_t type = gg_int(call, "output_datatype");
+    GG_REQUIRE(gg_dtype_supported(type) && GG_NUMBERS & GG_TYPE_BIT(type),
+               "output_datatype is %" PRId64 ", which is not a float or an integer type", type);
+    gg_set_output(call, 0, (gg_dtype)type, shape);
+    return GG_OK;
+}
+
+static void store(gg_tensor *y, int64_t position, double weight) {
+    if (gg_is_floating(y->type))
+        y->real[position] = weight;
+    else
+        y->integer[position] = weight >= 1;
+}
+
+static gg_status window_shape(gg_call *call) {
+    int64_t size = 0;
+    GG_TRY(gg_require_integer(call, 0, &size));
+    return set_table(call, &GG_SHAPE(size));
+}
+
+static int64_t period_of(const gg_call *call) {
+    return call->out[0]->count - !gg_int(call, "periodic");
+}
+
+// w[n] = a0 - a1 cos(2 pi n / N) + a2 cos(4 pi n / N). For N = 0 that is undefined, and 1 here.
+static gg_status cosine_window(gg_call *call, double a0, double a1, double a2) {
+    int64_t period = period_of(call);
+    for (int64_t n = 0; n < call->out[0]->count; n++) {
+        double half_turns = period ? 2 * (double)n / (double)period : 1;
+        store(call->out[0], n, a0 - a1 * gg_cospi(half_turns) + a2 * gg_cospi(2 * half_turns));
+    }
+    return GG_OK;
+}
+
+// The terms add up to 1 and cancel, and an angle of up to 2 pi is rounded before a cosine that
+// counts for a half. An integer may fall short of 1 at the peak.
+static gg_status window_bound(const gg_call *call, gg_tensor **scale) {
+    int64_t period = period_of(call);
+    for (int64_t n = 0; n < scale[0]->count; n++) {
+        double turns = (double)n / (double)MAX(period, 1), off_peak = turns - 0.5;
+        scale[0]->real[n] = !period ? INFINITY
+                            : gg_is_floating(call->out[0]->type)
+                                ? 1 + 3 * turns
+                                : off_peak * off_peak < NEARLY_WHOLE;
+    }
+    return GG_OK;
+}
+
+#define WINDOW_FAMILY                                                                              \
+    .versions = {17}, .inputs = {{"size", GG_INDEX | GG_SHAPING}},                                 \
+    .attributes = {{"output_datatype", GG_INT, GG_FLOAT32}, {"periodic", GG_INT, 1}},              \
+    .shape = window_shape, .bound = window_bound
+
+static gg_status hann_forward(gg_call *call) {
+    return cosine_window(call, 0.5, 0.5, 0);
+}
+
+const gg_op gg_op_hann_window = {.name = "HannWindow", .forward = hann_forward, WINDOW_FAMILY};
+
+static gg_status hamming_forward(gg_call *call) {
+    return cosine_window(call, 25.0 / 46, 21.0 / 46, 0);
+}
+
+const gg_op gg_op_hamming_window = {
+    .name = "HammingWindow", .forward = hamming_forward, WINDOW_FAMILY};
+
+static gg_status blackman_forward(gg_call *call) {
+    return cosine_window(call, 0.42, 0.5, 0.08);
+}
+
+const gg_op gg_op_blackman_window = {
+    .name = "BlackmanWindow", .forward = blackman_forward, WINDOW_FAMILY};
+
+enum { BANDS, DFT_LENGTH, SAMPLE_RATE, LOWER_EDGE, UPPER_EDGE };
+
+typedef struct {
+    int64_t bands, length, rate;
+} mel_plan;
+
+static gg_status mel_shape(gg_call *call) {
+    mel_plan *plan = GG_PLAN(call, mel_plan);
+    GG_TRY(gg_require_integer(call, BANDS, &plan->bands));
+    GG_TRY(gg_require_integer(call, DFT_LENGTH, &plan->length));
+    GG_TRY(gg_require_integer(call, SAMPLE_RATE, &plan->rate));
+    GG_REQUIRE(plan->length > 0 && plan->rate > 0,
+               "dft_length is %" PRId64 " and sample_rate %" PRId64 ", but both must be positive",
+               plan->length, plan->rate);
+    GG_REQUIRE(call->in[LOWER_EDGE]->count == 1 && call->in[UPPER_EDGE]->count == 1,
+               "the edges have shapes %s and %s, but must be one element each",
+               GG_SHAPE_TEXT(&call->in[LOWER_EDGE]->shape),
+               GG_SHAPE_TEXT(&call->in[UPPER_EDGE]->shape));
+    return set_table(call, &GG_SHAPE(plan->length / 2 + 1, plan->bands));
+}
+
+static double bins_per_hertz(const mel_plan *plan) {
+    return ((double)plan->length + 1) / (double)plan->rate;
+}
+
+// Corner k of the triangles, in bins. The text does not place them. As in ONNX's own
+// implementation, they are 1 / (bands + 2) of the range apart on the mel scale, log(1 + f / 700).
+static double corner(const gg_call *call, int64_t k) {
+    const mel_plan *plan = call->plan;
+    double low = gg_log1p(call->in[LOWER_EDGE]->real[0] / 700);
+    double high = gg_log1p(call->in[UPPER_EDGE]->real[0] / 700);
+    double mel = low + (high - low) * (double)k / ((double)plan->bands + 2);
+    return 700 * gg_expm1(mel) * bins_per_hertz(plan);
+}
+
+// Band k rises from the bin of corner k to 1 at that of the next, and falls to that of the third.
+static gg_status mel_forward(gg_call *call) {
+    const mel_plan *plan = call->plan;
+    double lower = call->in[LOWER_EDGE]->real[0], upper = call->in[UPPER_EDGE]->real[0];
+    GG_REQUIRE(lower >= 0 && lower <= upper &&
+                   corner(call, plan->bands + 1) < (double)call->out[0]->shape.dim[0],
+               "the edges are %g and %g Hz, but must rise within 0 and half the sample rate", lower,
+               upper);
+    for (int64_t k = 0; k < plan->bands; k++) {
+        int64_t left = (int64_t)corner(call, k), peak = (int64_t)corner(call, k + 1);
+        int64_t right = (int64_t)corner(call, k + 2);
+        for (int64_t bin = left; bin <= MIN(right, plan->length / 2); bin++)
+            store(call->out[0], bin * plan->bands + k,
+                  bin == peak  ? 1
+                  : bin < peak ? (double)(bin - left) / (double)(peak - left)
+                               : (double)(right - bin) / (double)(right - peak));
+    }
+    return GG_OK;
+}
+
+// A corner within rounding of the edge of a bin may fall in either bin, which leaves its bands
+// open. Its rounding is relative to f + 700 Hz, except that 0 Hz is exact.
+static gg_status mel_bound(const gg_call *call, gg_tensor **scale) {
+    const mel_plan *plan = call->plan;
+    GG_TRY(gg_bound_rounded(call, scale));
+    for (int64_t k = 0; k < plan->bands + 2; k++) {
+        double place = corner(call, k), size = place + 700 * bins_per_hertz(plan);
+        if (round(place) == 0 || fabs(place - round(place)) > NEARLY_WHOLE * size)
+            continue;
+        for (int64_t band = MAX(k - 2, 0); band <= MIN(k, plan->bands - 1); band++)
+            for (int64_t i = band; i < scale[0]->count; i += plan->bands)
+                scale[0]->real[i] = INFINITY;
+    }
+    return GG_OK;
+}
+
+// In hertz. No corner moves faster than (upper + 700) / (lower + 700) times an edge.
+static double mel_margin(const gg_call *call) {
+    const mel_plan *plan = call->plan;
+    double speed = (call->in[UPPER_EDGE]->real[0] + 700) / (call->in[LOWER_EDGE]->real[0] + 700);
+    double margin = DBL_MAX;
+    for (int64_t k = 0; k < plan->bands + 2; k++) {
+        double place = corner(call, k);
+        margin = gg_narrow_margin(margin, (place - round(place)) / bins_per_hertz(plan) / speed);
+    }
+    return margin;
+}
+
+const gg_op gg_op_mel_weight_matrix = {
+    .name = "MelWeightMatrix",
+    .versions = {17},
+    .inputs = {{"num_mel_bins", GG_INDEX | GG_SHAPING},
+               {"dft_length", GG_INDEX | GG_SHAPING},
+               {"sample_rate", GG_INDEX | GG_SHAPING},
+               {"lower_edge_hertz", GG_SINGLE},
+               {"upper_edge_hertz", GG_SINGLE}},
+    .attributes = {{"output_datatype", GG_INT, GG_FLOAT32}},
+    .flags = GG_OP_NO_DERIVATIVE,
+    .shape = mel_shape,
+    .forward = mel_forward,
+    .bound = mel_bound,
+    .margin = mel_margin,
+};
