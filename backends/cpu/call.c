@@ -134,6 +134,13 @@ const gg_cpu_array *gg_cpu_integers(gg_cpu_call *call, const char *attribute, in
     return given ? gg_cpu_input_as(call, input, GG_TYPE_INT64) : NULL;
 }
 
+gg_cpu_axes gg_cpu_reduced_axes(gg_cpu_call *call) {
+    int32_t rank = gg_cpu_input_shape(call, 0).rank;
+    gg_cpu_axes axes = gg_cpu_axis_set(call, gg_cpu_integers(call, "axes", 1), rank);
+    bool all = !axes && !gg_backend_int(call->node, "noop_with_empty_axes", 0);
+    return all ? gg_cpu_axis_range(0, rank) : axes;
+}
+
 int64_t gg_cpu_integer(gg_cpu_call *call, int32_t input) {
     const gg_cpu_array *x = gg_cpu_input_as(call, input, GG_TYPE_INT64);
     gg_cpu_require(call, x->count == 1, "input %d has %" PRId64 " elements, not 1", input,
@@ -196,8 +203,7 @@ const gg_cpu_array *gg_cpu_cotangent(gg_cpu_call *call, int32_t index) {
 }
 
 gg_cpu_array *gg_cpu_gradient(gg_cpu_call *call, int32_t index) {
-    const gg_backend_node *node = call->node;
-    if (!gg_backend_input(node, index) || !node->wants_gradient || !node->wants_gradient[index])
+    if (!gg_cpu_wants_gradient(call->node, index))
         return NULL;
     return host_result(call, index, call->type, gg_cpu_input_shape(call, index));
 }

@@ -38,6 +38,8 @@ const gg_cpu_op *gg_cpu_find(const gg_backend_node *node, int32_t *type);
 uint32_t gg_cpu_supports(const gg_backend_node *node);
 const char *gg_cpu_operator_name(int32_t index);
 
+bool gg_cpu_wants_gradient(const gg_backend_node *node, int32_t input);
+
 // The place of `word` among words separated by spaces, or -1.
 int gg_cpu_word_index(const char *words, const char *word);
 
@@ -157,6 +159,9 @@ const gg_cpu_array *gg_cpu_optional(gg_cpu_call *call, int32_t index); // NULL i
 
 // A list of int64 from the attribute (if named), or else from the input (if not -1), or NULL.
 const gg_cpu_array *gg_cpu_integers(gg_cpu_call *call, const char *attribute, int32_t input);
+
+// The axes of input 0 that a Reduce operator names.
+gg_cpu_axes gg_cpu_reduced_axes(gg_cpu_call *call);
 
 // The one element of an input, as an integer.
 int64_t gg_cpu_integer(gg_cpu_call *call, int32_t input);

@@ -2,10 +2,12 @@
 #include "cpu/number.h"
 
 #define MOVEMENT(F) F(cast) F(constant) F(join) F(layout) F(pad) F(reshape) F(select)
-#define NUMBER(F) F(arithmetic) F(clip) F(compare) F(gather) F(reduce) F(sequence)
+#define NUMBER(F) F(arithmetic) F(clip) F(compare) F(gather) F(pool) F(reduce) F(sequence)
 #if GG_CPU_REAL
 #define SPECIFIC(F)                                                                                \
-    F(activation) F(elementary) F(gelu) F(loss) F(matmul) F(nll) F(normalization) F(softmax)
+    F(activation)                                                                                  \
+    F(attention) F(conv) F(einsum) F(elementary) F(gelu) F(loss) F(matmul) F(nll) F(normalization) \
+        F(recurrent) F(resize) F(rotary) F(softmax)
 #else
 #define SPECIFIC(F) F(division) F(logic)
 #endif

@@ -23,6 +23,10 @@ int gg_cpu_choice(const gg_backend_node *node, const char *name, const char *wor
     return word ? gg_cpu_word_index(words, word) : 0;
 }
 
+bool gg_cpu_wants_gradient(const gg_backend_node *node, int32_t input) {
+    return gg_backend_input(node, input) && node->wants_gradient && node->wants_gradient[input];
+}
+
 static int32_t compute_type(int32_t type) {
     if (type == GG_TYPE_FLOAT64 || type == GG_TYPE_UINT64)
         return type;

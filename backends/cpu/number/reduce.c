@@ -25,10 +25,7 @@ static void reduce_along(gg_cpu_call *call, gg_cpu_axes axes) {
 }
 
 static void reduce_forward(gg_cpu_call *call) {
-    int32_t rank = gg_cpu_input_shape(call, 0).rank;
-    gg_cpu_axes axes = gg_cpu_axis_set(call, gg_cpu_integers(call, "axes", 1), rank);
-    bool all = !axes && !gg_backend_int(call->node, "noop_with_empty_axes", 0);
-    reduce_along(call, all ? gg_cpu_axis_range(0, rank) : axes);
+    reduce_along(call, gg_cpu_reduced_axes(call));
 }
 
 static number lowest(const number *x, int64_t count) {

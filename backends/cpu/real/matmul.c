@@ -1,10 +1,6 @@
 // MatMul and Gemm. Transposed and padded inputs reach BLAS without a copy.
 #include "cpu/real/real.h"
 
-static const gg_cpu_array *transposed(gg_cpu_call *call, const gg_cpu_array *view) {
-    return gg_cpu_swap(call, view, -1, -2);
-}
-
 // A vector is a row on the left of a product, and a column on the right.
 static const gg_cpu_array *as_matrix(gg_cpu_call *call, const gg_cpu_array *x, bool is_right) {
     gg_cpu_require(call, x->shape.rank > 0, "MatMul takes no scalar");
@@ -40,15 +36,15 @@ static void matmul_backward(gg_cpu_call *call) {
     if (dy->shape.rank != full.rank)
         dy = gg_cpu_reshape(call, dy, full);
     if (da)
-        gg_cpu_matmul(call, as_matrix(call, da, false), dy, transposed(call, b));
+        gg_cpu_matmul(call, as_matrix(call, da, false), dy, gg_cpu_transposed(call, b));
     if (db)
-        gg_cpu_matmul(call, as_matrix(call, db, true), transposed(call, a), dy);
+        gg_cpu_matmul(call, as_matrix(call, db, true), gg_cpu_transposed(call, a), dy);
 }
 
 static const gg_cpu_array *gemm_operand(gg_cpu_call *call, int32_t index, const char *flag) {
     const gg_cpu_array *x = gg_cpu_input_view(call, index);
     gg_cpu_require(call, x->shape.rank == 2, "input %d has rank %d, not 2", index, x->shape.rank);
-    return gg_backend_int(call->node, flag, 0) ? transposed(call, x) : x;
+    return gg_backend_int(call->node, flag, 0) ? gg_cpu_transposed(call, x) : x;
 }
 
 // y = alpha a b + beta c
@@ -71,7 +67,7 @@ static void gemm_gradient(gg_cpu_call *call, int32_t index, const char *flag, co
     if (!dx)
         return;
     if (gg_backend_int(call->node, flag, 0))
-        gg_cpu_matmul(call, dx, transposed(call, q), transposed(call, p));
+        gg_cpu_matmul(call, dx, gg_cpu_transposed(call, q), gg_cpu_transposed(call, p));
     else
         gg_cpu_matmul(call, dx, p, q);
     gg_cpu_scale(dx, gg_backend_float(call->node, "alpha", 1));
@@ -80,8 +76,8 @@ static void gemm_gradient(gg_cpu_call *call, int32_t index, const char *flag, co
 static void gemm_backward(gg_cpu_call *call) {
     const gg_cpu_array *a = gemm_operand(call, 0, "transA"), *b = gemm_operand(call, 1, "transB");
     const gg_cpu_array *dy = gg_cpu_cotangent_view(call, 0), *dc = gg_cpu_gradient(call, 2);
-    gemm_gradient(call, 0, "transA", dy, transposed(call, b));
-    gemm_gradient(call, 1, "transB", transposed(call, a), dy);
+    gemm_gradient(call, 0, "transA", dy, gg_cpu_transposed(call, b));
+    gemm_gradient(call, 1, "transB", gg_cpu_transposed(call, a), dy);
     if (dc) {
         gg_cpu_sum_to(call, dc, dy);
         gg_cpu_scale(dc, gg_backend_float(call->node, "beta", 1));

@@ -69,7 +69,7 @@ static void likelihood_gradient(gg_cpu_call *call, gg_cpu_array *dx) {
 }
 
 static bool has_fixed_weights(const gg_backend_node *node) {
-    return node->input_count < 3 || !node->wants_gradient || !node->wants_gradient[2];
+    return !gg_cpu_wants_gradient(node, 2);
 }
 
 static void nll_forward(gg_cpu_call *call) {

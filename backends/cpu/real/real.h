@@ -19,6 +19,26 @@ static inline number gg_cpu_softplus(number x) {
     return gg_cpu_larger(x, 0) + log1p(exp(-fabs(x)));
 }
 
+static inline const gg_cpu_array *gg_cpu_transposed(gg_cpu_call *call, const gg_cpu_array *view) {
+    return gg_cpu_swap(call, view, -1, -2);
+}
+
+// A sequence [batch, position, head * size] or [batch, head, position, size], seen as the latter.
+// The number of heads is in an attribute.
+static inline gg_cpu_array *gg_cpu_by_heads(gg_cpu_call *call, const gg_cpu_array *x,
+                                            const char *attribute) {
+    const int64_t *size = x->shape.size;
+    if (x->shape.rank == 4)
+        return gg_cpu_reshape(call, x, x->shape);
+    int64_t heads = gg_backend_int(call->node, attribute, 0);
+    gg_cpu_require(call, x->shape.rank == 3 && heads > 0, "the rank must be 4, or 3 with %s",
+                   attribute);
+    return gg_cpu_swap(
+        call,
+        gg_cpu_reshape(call, x, (gg_cpu_shape){4, {size[0], size[1], heads, size[2] / heads}}), 1,
+        2);
+}
+
 // y = a b and y += a b over the last two axes of views; the axes before them broadcast. Where y
 // is the one that is broadcast, the products are summed. The rows of y must be contiguous.
 void gg_cpu_matmul(gg_cpu_call *call, const gg_cpu_array *y, const gg_cpu_array *a,

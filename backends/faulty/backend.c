@@ -1,0 +1,102 @@
+// The faulty backend's table: the cpu backend's, with a site around each call.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "faulty/options.h"
+
+typedef struct {
+    gg_faulty_options options;
+    void *cpu;
+    char texts[]; // what the options point to
+} faulty;
+
+static const char *keep(char **room, const char *text) {
+    char *copy = *room;
+    if (text)
+        *room = stpcpy(copy, text) + 1;
+    return text ? copy : NULL;
+}
+
+static gg_backend_status create(const gg_backend_config *config, void **instance,
+                                gg_backend_info *info, gg_backend_error *error) {
+    gg_faulty_options options;
+    if (!gg_faulty_read_options(config, &options, error))
+        return GG_BACKEND_FAILED;
+    const char *ops = options.fault.ops, *node = options.fault.node;
+    faulty *self = malloc(sizeof *self + (ops ? strlen(ops) : 0) + (node ? strlen(node) : 0) + 2);
+    if (!self) {
+        snprintf(error->text, sizeof error->text, "out of memory");
+        return GG_BACKEND_FAILED;
+    }
+    char *room = self->texts;
+    self->options = options;
+    self->options.fault.ops = keep(&room, ops);
+    self->options.fault.node = keep(&room, node);
+    gg_backend_status status =
+        gg_cpu_backend.create(&(gg_backend_config){config->threads}, &self->cpu, info, error);
+    if (status == GG_BACKEND_OK)
+        *instance = self;
+    else
+        free(self);
+    return status;
+}
+
+static void destroy(void *instance) {
+    gg_cpu_backend.destroy(((faulty *)instance)->cpu);
+    free(instance);
+}
+
+// A line lasts until the next call.
+static const char *list(const char *topic, int32_t index) {
+    static _Thread_local char line[256];
+    if (strcmp(topic, "faults") != 0)
+        return gg_cpu_backend.list(topic, index);
+    const gg_fault *fault = gg_fault_at(index);
+    if (!fault)
+        return NULL;
+    snprintf(line, sizeof line, "%s\t%s", fault->name, fault->description);
+    return line;
+}
+
+static const gg_fault *fault_for(const faulty *self, const gg_backend_node *node, uint32_t phase) {
+    const gg_aim *fault = &self->options.fault, *kinks = &self->options.kinks;
+    return gg_aim_hits(fault, node, phase)   ? fault->fault
+           : gg_aim_hits(kinks, node, phase) ? kinks->fault
+                                             : NULL;
+}
+
+static uint32_t supports(void *instance, const gg_backend_node *node) {
+    const faulty *self = instance;
+    uint32_t answer = gg_cpu_backend.supports(self->cpu, node);
+    const gg_fault *fault = fault_for(self, node, GG_BACKWARD);
+    return answer && fault && fault->own_backward ? answer | GG_BACKEND_BACKWARD : answer;
+}
+
+static gg_backend_status serve(const faulty *self, gg_backend_call *call, uint32_t phase) {
+    gg_site site = {.host = call,
+                    .fault = fault_for(self, call->node, phase),
+                    .cpu = self->cpu,
+                    .sgemm = self->options.sgemm,
+                    .factor = self->options.factor,
+                    .is_backward = phase == GG_BACKWARD};
+    return gg_site_serve(&site);
+}
+
+static gg_backend_status forward(void *instance, gg_backend_call *call) {
+    return serve(instance, call, GG_FORWARD);
+}
+
+static gg_backend_status backward(void *instance, gg_backend_call *call) {
+    return serve(instance, call, GG_BACKWARD);
+}
+
+static void release_saved(void *instance, void *saved) {
+    gg_cpu_backend.release_saved(((faulty *)instance)->cpu, saved);
+}
+
+const gg_backend *gradgate_backend(void) {
+    static const gg_backend table = {GG_BACKEND_ABI, sizeof table, "faulty", create,
+                                     destroy,        list,         supports, forward,
+                                     backward,       release_saved};
+    return &table;
+}

@@ -1,0 +1,133 @@
+// Reads the options of the faulty backend, and tells which calls they aim at.
+#include "faulty/options.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define KEYS "fault op node phase factor sum kinks"
+#define HOW_TO_LIST "`gradgate backends --faults` lists the faults"
+
+enum { FAULT, OP, NODE, PHASE, FACTOR, SUM, KINKS, KEY_COUNT };
+
+__attribute__((format(printf, 2, 3))) static bool refuse(gg_backend_error *error,
+                                                         const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static const gg_fault *find_fault(const char *name) {
+    const gg_fault *fault;
+    for (int32_t i = 0; (fault = gg_fault_at(i)); i++)
+        if (strcmp(fault->name, name) == 0)
+            break;
+    return fault;
+}
+
+static bool is_operator(const char *name) {
+    for (int32_t i = 0; gg_cpu_operator_name(i); i++)
+        if (strcmp(gg_cpu_operator_name(i), name) == 0)
+            return true;
+    return false;
+}
+
+static gg_aim default_aim(const gg_fault *fault) {
+    return (gg_aim){fault, fault->ops, fault->node, fault->phases};
+}
+
+static bool read_fault(const char *const *given, gg_aim *aim, gg_backend_error *error) {
+    const gg_fault *fault = find_fault(given[FAULT]);
+    if (!fault)
+        return refuse(error, "unknown fault '%s'; " HOW_TO_LIST, given[FAULT]);
+    *aim = default_aim(fault);
+    if (given[NODE])
+        aim->node = given[NODE];
+    if (given[OP]) {
+        if (!is_operator(given[OP]))
+            return refuse(error, "op=%s: the cpu backend has no such operator", given[OP]);
+        if (fault->ops && !fault->aimable && gg_cpu_word_index(fault->ops, given[OP]) < 0)
+            return refuse(error, "op=%s: %s applies only to %s", given[OP], fault->name,
+                          fault->ops);
+        aim->ops = given[OP];
+    }
+    if (given[PHASE]) {
+        int phase = gg_cpu_word_index("forward backward", given[PHASE]);
+        if (phase < 0)
+            return refuse(error, "phase=%s: it must be forward or backward", given[PHASE]);
+        aim->phases &= 1U << phase;
+        if (!aim->phases)
+            return refuse(error, "phase=%s: %s has no such phase", given[PHASE], fault->name);
+    }
+    return true;
+}
+
+static bool read_variants(const char *const *given, gg_faulty_options *options,
+                          gg_backend_error *error) {
+    if (given[SUM]) {
+        int order = gg_cpu_word_index(GG_SUM_ORDERS, given[SUM]);
+        if (order < 0)
+            return refuse(error, "sum=%s: it must be one of " GG_SUM_ORDERS, given[SUM]);
+        options->sgemm = gg_sum_orders[order];
+    }
+    if (given[KINKS] && strcmp(given[KINKS], "other") != 0)
+        return refuse(error, "kinks=%s: it must be other", given[KINKS]);
+    if (given[KINKS])
+        options->kinks = default_aim(&gg_other_kinks);
+    return true;
+}
+
+static bool read_factor(const char *const *given, double *factor, gg_backend_error *error) {
+    char *end;
+    *factor = strtod(given[FACTOR], &end);
+    if (end == given[FACTOR] || *end || !isfinite(*factor))
+        return refuse(error, "factor=%s: it must be a finite number", given[FACTOR]);
+    return strcmp(given[FAULT], "scaled") == 0 ||
+           refuse(error, "factor is an option of fault=scaled alone");
+}
+
+bool gg_faulty_read_options(const gg_backend_config *config, gg_faulty_options *options,
+                            gg_backend_error *error) {
+    const char *given[KEY_COUNT] = {0};
+    for (int32_t i = 0; i < config->option_count; i++) {
+        int key = gg_cpu_word_index(KEYS, config->keys[i]);
+        if (key < 0)
+            return refuse(error, "unknown option '%s': faulty takes " KEYS, config->keys[i]);
+        given[key] = config->values[i];
+    }
+    bool aims = given[OP] || given[NODE] || given[PHASE] || given[FACTOR];
+    if (!given[FAULT] && (aims || (!given[SUM] && !given[KINKS])))
+        return refuse(error, "name a fault with -b faulty:fault=NAME; " HOW_TO_LIST);
+    *options = (gg_faulty_options){.sgemm = gg_cpu_openblas_sgemm, .factor = 1.001};
+    return (!given[FAULT] || read_fault(given, &options->fault, error)) &&
+           (!given[FACTOR] || read_factor(given, &options->factor, error)) &&
+           read_variants(given, options, error);
+}
+
+// Only * and ? are special, as in gradgate's own globs: node names hold brackets.
+static bool matches(const char *glob, const char *text) {
+    const char *after_star = NULL, *retry = NULL;
+    while (*text) {
+        if (*glob == '*') {
+            after_star = ++glob;
+            retry = text;
+        } else if (*glob == '?' || *glob == *text) {
+            glob++;
+            text++;
+        } else if (after_star) {
+            glob = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return glob[strspn(glob, "*")] == '\0';
+}
+
+bool gg_aim_hits(const gg_aim *aim, const gg_backend_node *node, uint32_t phase) {
+    return aim->fault && aim->phases & phase &&
+           (!aim->ops || gg_cpu_word_index(aim->ops, node->op_type) >= 0) &&
+           (!aim->node || matches(aim->node, node->name ? node->name : ""));
+}
