@@ -130,6 +130,10 @@ gg_status gg_op_resolve(const gg_node *node, const gg_op **op, int *version);
 const gg_formal *gg_op_formal(const gg_op *op, int version, int index);
 const gg_attribute_spec *gg_op_attribute(const gg_op *op, int version, const char *name);
 
+// Whether a gradient can pass through: the operator has a derivative in an input that may be a
+// float, or has a subgraph, which may read one.
+bool gg_op_passes_gradients(const gg_op *op);
+
 // Whether input `index` has any of these flags.
 bool gg_input_is(const gg_call *call, int index, unsigned flags);
 

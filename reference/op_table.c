@@ -67,6 +67,19 @@ const gg_attribute_spec *gg_op_attribute(const gg_op *op, int version, const cha
     return NULL;
 }
 
+bool gg_op_passes_gradients(const gg_op *op) {
+    bool passes = false;
+    for (const gg_formal *f = op->inputs; f < op->inputs + GG_MAX_FORMALS && f->name; f++) {
+        unsigned class = f->kind & GG_CLASS_MASK;
+        bool floating =
+            class == GG_T ? op->types & GG_FLOATS : class != GG_INDEX && class != GG_FLAG;
+        passes |= floating && !(f->kind & (GG_UNREAD | GG_NO_GRADIENT));
+    }
+    for (int i = 0; i < GG_MAX_ATTRIBUTES; i++)
+        passes |= op->attributes[i].type == GG_GRAPH;
+    return passes && !(op->flags & GG_OP_NO_DERIVATIVE);
+}
+
 bool gg_input_is(const gg_call *call, int index, unsigned flags) {
     const gg_formal *formal = gg_op_formal(call->op, call->version, index);
     return formal && formal->kind & flags;
