@@ -44,6 +44,13 @@ gg_status gg_bound_rounded(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
+gg_status gg_bound_relative(const gg_call *call, double factor, gg_tensor **scale) {
+    GG_TRY(gg_bound_rounded(call, scale));
+    for (int64_t i = 0; i < scale[0]->count; i++)
+        scale[0]->real[i] *= factor;
+    return GG_OK;
+}
+
 static const gg_tensor **copy_inputs(const gg_call *call) {
     return gg_arena_copy(call->arena, call->in, call->input_count, sizeof(gg_tensor *));
 }

@@ -26,6 +26,9 @@ gg_status gg_bound_scales(const gg_call *call, gg_tensor ***scales);
 gg_status gg_bound_exact(const gg_call *call, gg_tensor **scale);
 gg_status gg_bound_rounded(const gg_call *call, gg_tensor **scale);
 
+// Output 0 alone, with no cancellation: `factor` times |y|.
+gg_status gg_bound_relative(const gg_call *call, double factor, gg_tensor **scale);
+
 // An elementwise function: |y| + the sum over floating inputs of |x df/dx|. The other two add a
 // term for what cancels in the usual formula: 1 (Erf, Sigmoid, Softplus), or |x| (Gelu).
 gg_status gg_bound_elementwise(const gg_call *call, gg_tensor **scale);

@@ -158,3 +158,7 @@ gg_value *gg_unreduce(gg_builder *b, const gg_backward *g, gg_value *reduced) {
     const gg_reduction *over = g->call->plan;
     return gg_reshape(b, reduced, &over->kept);
 }
+
+gg_value *gg_norm_divisor(gg_builder *b, gg_value *norm) {
+    return gg_where(b, gg_test(b, norm, "Equal", 0), gg_like(b, norm, INFINITY), norm);
+}

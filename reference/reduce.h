@@ -53,6 +53,9 @@ gg_status gg_reduce_bound(const gg_call *call, gg_tensor **scale);
 // In a gradient rule: the output or its cotangent, in a shape that broadcasts to the input's.
 gg_value *gg_unreduce(gg_builder *b, const gg_backward *g, gg_value *reduced);
 
+// A norm with infinity in place of 0, so that dividing by it gives 0 there.
+gg_value *gg_norm_divisor(gg_builder *b, gg_value *norm);
+
 // The tables of a Reduce operator whose `axes` became an input in this version.
 #define GG_REDUCE_FAMILY(version)                                                                  \
     .inputs = {{"data", GG_T}, {"axes", GG_INDEX | GG_OPTIONAL | GG_SHAPING, .since = (version)}}, \

@@ -5,19 +5,15 @@
 #include "reference/softmax.h"
 
 static gg_status loss_shape(gg_call *call) {
-    const gg_tensor *x = call->in[0], *labels = call->in[1], *weights = call->in[2];
+    const gg_tensor *x = call->in[0];
     GG_REQUIRE(x->shape.rank >= 2, "the input has shape %s, but needs axes of samples and classes",
                GG_SHAPE_TEXT(&x->shape));
     gg_axis_plan *plan = GG_PLAN(call, gg_axis_plan);
     GG_TRY(gg_plan_axis(&x->shape, 1, false, plan));
     gg_reduction over = gg_reduction_over(&x->shape, plan->axes);
     gg_shape samples = gg_reduced_shape(&over, false);
-    GG_REQUIRE(gg_shape_equal(&labels->shape, &samples),
-               "the labels have shape %s, but an input of %s needs %s",
-               GG_SHAPE_TEXT(&labels->shape), GG_SHAPE_TEXT(&x->shape), GG_SHAPE_TEXT(&samples));
-    GG_REQUIRE(!weights || gg_shape_equal(&weights->shape, &GG_SHAPE(over.length)),
-               "the weights have shape %s, but there are %" PRId64 " classes",
-               GG_SHAPE_TEXT(&weights->shape), over.length);
+    GG_TRY(gg_require_input_shape(call, 1, &samples));
+    GG_TRY(gg_require_input_shape(call, 2, &GG_SHAPE(over.length)));
     gg_set_output(call, 0, x->type, gg_is(call, "reduction", "none") ? &samples : &GG_SCALAR_SHAPE);
     return GG_OK;
 }
@@ -98,14 +94,8 @@ static loss_values emit_samples(gg_builder *b, const gg_backward *g) {
         ignored = gg_binary(b, "Equal", labels, GG_INT64S(b, gg_int(call, "ignore_index")));
         labels = gg_where(b, ignored, GG_INT64S(b, -1), labels);
     }
-    gg_value *classes =
-        gg_emit(b, "Range",
-                GG_IN(gg_like(b, labels, 0), gg_like(b, labels, (double)over.length),
-                      gg_like(b, labels, 1)),
-                GG_PLAIN);
-    gg_shape along = gg_reduction_over(&over.shape, ~over.axes).kept;
-    loss_values v = {gg_binary(b, "Equal", labels, gg_reshape(b, classes, &along)),
-                     gg_widen(b, g->dy[0]), NULL};
+    loss_values v = {.hit = gg_binary(b, "Equal", labels, gg_indices_along(b, &over.shape, 1)),
+                     .slope = gg_widen(b, g->dy[0])};
 
     gg_value *zero = gg_like(b, v.slope, 0);
     gg_value *weights = g->x[2] ? gg_binary(b, "Gather", gg_widen(b, g->x[2]), labels)

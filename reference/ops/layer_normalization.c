@@ -89,11 +89,8 @@ static gg_status rms_shape(gg_call *call) {
 const gg_op gg_op_rms_normalization = {
     .name = "RMSNormalization",
     .versions = {23},
-    .types = GG_FLOATS,
     .inputs = {{"X", GG_T}, {"scale", GG_REAL}},
     .shape = rms_shape,
-    .forward = gg_normalise_forward,
-    .gradient = gg_normalise_gradient,
-    .bound = gg_normalise_bound,
+    GG_NORMALISATION_FAMILY,
     LAYER_ATTRIBUTES,
 };

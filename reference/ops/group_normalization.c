@@ -1,0 +1,68 @@
+// GroupNormalization: statistics for each sample and group of channels. InstanceNormalization has
+// a group for each channel.
+#include "reference/kit.h"
+#include "reference/normalise.h"
+
+static gg_status plan_groups(gg_call *call, bool grouped) {
+    const gg_shape *x = &call->in[0]->shape;
+    GG_REQUIRE(x->rank >= 2, "the input has shape %s, but needs axes of samples and channels",
+               GG_SHAPE_TEXT(x));
+    int64_t channels = x->dim[1], groups = grouped ? gg_int(call, "num_groups") : channels;
+    GG_REQUIRE(!grouped || (groups > 0 && channels % groups == 0),
+               "num_groups is %" PRId64 ", but must divide the %" PRId64 " channels", groups,
+               channels);
+    int64_t members = grouped ? channels / groups : 1;
+    gg_shape view = GG_SHAPE(x->dim[0], groups, members, gg_shape_span(x, 2, x->rank));
+    GG_TRY(gg_shape_check(&view));
+
+    // Before opset 21, a group had one scale and one bias.
+    gg_shape affine = GG_SHAPE(groups, call->version < 21 ? 1 : members, 1);
+    for (int k = 1; k < 3; k++)
+        GG_TRY(gg_require_input_shape(call, k, &GG_SHAPE(gg_shape_count(&affine))));
+    *GG_PLAN(call, gg_normalisation) =
+        (gg_normalisation){gg_reduction_over(&view, gg_axis_range(2, 4)), affine, affine,
+                           .epsilon = gg_float(call, "epsilon")};
+    return gg_shape_like_input(call);
+}
+
+static gg_status group_shape(gg_call *call) {
+    return plan_groups(call, true);
+}
+
+static gg_status group_upgrade(gg_builder *b, gg_expansion *e) {
+    const gg_normalisation *plan = e->call->plan;
+    gg_value *x[] = {e->x[0], e->x[1], e->x[2]};
+    gg_shape channels = GG_SHAPE(plan->over.shape.dim[1], plan->over.shape.dim[2], 1);
+    for (int k = 1; k < 3 && e->call->version < 21 && b->opset >= 21; k++)
+        x[k] = gg_reshape(b, gg_expand(b, gg_reshape(b, x[k], &plan->scale), &channels),
+                          &GG_SHAPE(gg_shape_count(&channels)));
+    e->y[0] = gg_emit(b, e->call->op->name, (gg_values){x, 3},
+                      GG_WITH(gg_same(e->call, "epsilon"), gg_same(e->call, "num_groups"),
+                              gg_same(e->call, "stash_type")));
+    return GG_OK;
+}
+
+const gg_op gg_op_group_normalization = {
+    .name = "GroupNormalization",
+    .versions = {18, 21},
+    .inputs = {{"X", GG_T}, {"scale", GG_T}, {"bias", GG_T}},
+    .attributes = {{"epsilon", GG_FLOAT, 1e-5},
+                   {"num_groups", GG_INT, .required = true},
+                   {"stash_type", GG_INT, 1, .since = 21}},
+    .shape = group_shape,
+    .upgrade = group_upgrade,
+    GG_NORMALISATION_FAMILY,
+};
+
+static gg_status instance_shape(gg_call *call) {
+    return plan_groups(call, false);
+}
+
+const gg_op gg_op_instance_normalization = {
+    .name = "InstanceNormalization",
+    .versions = {1, 6, 22},
+    .inputs = {{"input", GG_T}, {"scale", GG_T}, {"B", GG_T}},
+    .attributes = {{"epsilon", GG_FLOAT, 1e-5}},
+    .shape = instance_shape,
+    GG_NORMALISATION_FAMILY,
+};

@@ -1,0 +1,24 @@
+// MeanVarianceNormalization: (x - mean) / deviation over `axes`. The operator's function body adds
+// 1e-9 to the deviation, so that constant data gives 0.
+#include "reference/kit.h"
+#include "reference/normalise.h"
+
+static gg_status mean_variance_shape(gg_call *call) {
+    const gg_shape *x = &call->in[0]->shape;
+    gg_ints listed = gg_int_list(call, "axes");
+    unsigned axes;
+    GG_TRY(
+        gg_axes(listed.given ? listed : (gg_ints){(int64_t[]){0, 2, 3}, 3, true}, x->rank, &axes));
+    *GG_PLAN(call, gg_normalisation) = (gg_normalisation){
+        .over = gg_reduction_over(x, axes ? axes : gg_axis_range(0, x->rank)), .guard = 1e-9F};
+    return gg_shape_like_input(call);
+}
+
+const gg_op gg_op_mean_variance_normalization = {
+    .name = "MeanVarianceNormalization",
+    .versions = {9, 13},
+    .inputs = {{"X", GG_T}},
+    .attributes = {{"axes", GG_INT_LIST}},
+    .shape = mean_variance_shape,
+    GG_NORMALISATION_FAMILY,
+};

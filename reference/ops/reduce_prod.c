@@ -1,0 +1,50 @@
+// ReduceProd: the product along some axes.
+#include "reference/kit.h"
+#include "reference/reduce.h"
+
+static double product(const double *x, int64_t count) {
+    double total = 1;
+    for (int64_t i = 0; i < count; i++)
+        total *= x[i];
+    return total;
+}
+
+static int64_t integer_product(gg_dtype type, const int64_t *x, int64_t count) {
+    uint64_t total = 1;
+    for (int64_t i = 0; i < count; i++)
+        total *= (uint64_t)x[i];
+    return gg_wrap(type, (int64_t)total);
+}
+
+// One rounding for each factor.
+static double product_error(const double *x, int64_t count, double y) {
+    (void)x;
+    return sqrt((double)count) * fabs(y);
+}
+
+static gg_status product_shape(gg_call *call) {
+    static const gg_reducer reducer = {product, integer_product, product_error};
+    return gg_reduce_shape(call, &reducer);
+}
+
+// dx = dy times the product of the others: 0 if one of them is 0, and else the product of the
+// nonzero factors without this one.
+static void product_gradient(gg_builder *b, gg_backward *g) {
+    unsigned axes = ((const gg_reduction *)g->call->plan)->axes;
+    gg_value *x = gg_widen(b, g->x[0]), *dy = gg_widen(b, gg_unreduce(b, g, g->dy[0]));
+    gg_value *zero = gg_cast(b, gg_test(b, x, "Equal", 0), x->type), *factors = gg_add(b, x, zero);
+    gg_value *other_zeros = gg_sub(b, gg_reduce(b, "ReduceSum", zero, axes), zero);
+    gg_value *others = gg_div(b, gg_reduce(b, "ReduceProd", factors, axes), factors);
+    others = gg_where(b, gg_test(b, other_zeros, "Greater", 0.5), gg_like(b, x, 0), others);
+    gg_set_gradient(b, g, 0, gg_mul(b, others, dy));
+}
+
+const gg_op gg_op_reduce_prod = {
+    .name = "ReduceProd",
+    .versions = {1, 11, 13, 18},
+    .types = GG_NUMBERS,
+    .shape = product_shape,
+    .gradient = product_gradient,
+    .bound = gg_reduce_bound,
+    GG_REDUCE_FAMILY(18),
+};
