@@ -7,6 +7,13 @@
 #include <math.h>
 #include <sys/param.h>
 
+gg_status gg_require_type(const gg_call *call, int k, unsigned allowed) {
+    GG_REQUIRE(!call->in[k] || allowed & GG_TYPE_BIT(call->in[k]->type),
+               "input '%s' cannot be of type %s", gg_op_formal(call->op, call->version, k)->name,
+               gg_dtype_name(call->in[k]->type));
+    return GG_OK;
+}
+
 gg_status gg_type_attribute(const gg_call *call, const char *name, unsigned allowed,
                             gg_dtype fallback, gg_dtype *type) {
     int64_t number = gg_int(call, name) ? gg_int(call, name) : fallback;

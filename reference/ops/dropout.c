@@ -29,8 +29,7 @@ static gg_status dropout_shape(gg_call *call) {
         GG_REQUIRE(!call->in[k] || call->in[k]->count == 1,
                    "'%s' must be a scalar, but has shape %s", call->op->inputs[k].name,
                    GG_SHAPE_TEXT(&call->in[k]->shape));
-    GG_REQUIRE(!call->in[RATIO] || gg_is_floating(call->in[RATIO]->type),
-               "input 'ratio' cannot be of type %s", gg_dtype_name(call->in[RATIO]->type));
+    GG_TRY(gg_require_type(call, RATIO, GG_FLOATS | GG_FLOAT8S));
     double ratio = ratio_of(call);
     GG_REQUIRE(ratio >= 0 && ratio < 1, "the ratio is %g, but must be in [0, 1)", ratio);
     gg_set_output(call, MASK, call->version < 10 ? call->in[0]->type : GG_BOOL,

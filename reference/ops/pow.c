@@ -4,8 +4,7 @@
 #include "reference/pointwise.h"
 
 static gg_status pow_shape(gg_call *call) {
-    GG_REQUIRE(GG_NUMBERS & GG_TYPE_BIT(call->in[1]->type), "input 'Y' cannot be of type %s",
-               gg_dtype_name(call->in[1]->type));
+    GG_TRY(gg_require_type(call, 1, GG_NUMBERS));
     return gg_shape_broadcast_inputs(call);
 }
 

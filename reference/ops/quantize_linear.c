@@ -1,0 +1,221 @@
+// QuantizeLinear and DequantizeLinear. The scale and the zero point hold one value for the whole
+// tensor, one for each index of an axis, or one for each block along that axis.
+#include "reference/pointwise.h"
+#include "reference/quantize.h"
+
+enum { SCALE = 1, ZERO_POINT = 2 };
+
+typedef struct {
+    enum { PER_TENSOR, PER_AXIS, PER_BLOCK } grain;
+    int axis;
+    gg_lanes lanes; // along that axis
+    int64_t block, blocks;
+    gg_dtype precision; // of the division
+    bool saturate;
+} linear_plan;
+
+static gg_status plan_blocks(const gg_call *call, linear_plan *plan) {
+    const gg_shape *x = &call->in[0]->shape, *scale = &call->in[SCALE]->shape;
+    int64_t block = gg_int(call, "block_size"), length = x->dim[plan->axis];
+    plan->grain = PER_BLOCK;
+    plan->block = MIN(block, MAX(length, 1));
+    plan->blocks = length / block + (length % block != 0);
+    gg_shape needed = *x;
+    needed.dim[plan->axis] = plan->blocks;
+    GG_REQUIRE(gg_shape_equal(scale, &needed),
+               "the scale has shape %s, but blocks of %" PRId64 " along axis %d of %s need %s",
+               GG_SHAPE_TEXT(scale), block, plan->axis, GG_SHAPE_TEXT(x), GG_SHAPE_TEXT(&needed));
+    return GG_OK;
+}
+
+static gg_status plan_grain(gg_call *call) {
+    const gg_tensor *x = call->in[0], *scale = call->in[SCALE], *zero = call->in[ZERO_POINT];
+    linear_plan *plan = GG_PLAN(call, linear_plan);
+    int64_t block = gg_int(call, "block_size");
+    GG_REQUIRE(block >= 0, "attribute 'block_size' is %" PRId64 ", but cannot be negative", block);
+    GG_REQUIRE(!zero || gg_shape_equal(&zero->shape, &scale->shape) ||
+                   (zero->count == 1 && scale->count == 1),
+               "the zero point has shape %s, but the scale %s", GG_SHAPE_TEXT(&zero->shape),
+               GG_SHAPE_TEXT(&scale->shape));
+    if (scale->count == 1 && scale->shape.rank <= 1)
+        return GG_OK;
+    GG_REQUIRE(call->version >= 13, "the scale has shape %s, but version %d takes a scalar",
+               GG_SHAPE_TEXT(&scale->shape), call->version);
+    GG_TRY(gg_axis(gg_int(call, "axis"), x->shape.rank, &plan->axis));
+    plan->lanes = gg_lanes_over(&x->shape, plan->axis, plan->axis + 1);
+    if (block)
+        return plan_blocks(call, plan);
+    plan->grain = PER_AXIS;
+    GG_REQUIRE(scale->shape.rank == 1 && scale->count == plan->lanes.length,
+               "the scale has shape %s, but must be a scalar or match axis %d of %s",
+               GG_SHAPE_TEXT(&scale->shape), plan->axis, GG_SHAPE_TEXT(&x->shape));
+    return GG_OK;
+}
+
+// Where the scale and the zero point of element i are.
+static int64_t scale_position(const linear_plan *plan, int64_t i) {
+    if (plan->grain == PER_TENSOR)
+        return 0;
+    int64_t step = plan->lanes.step, length = plan->lanes.length, index = i / step % length;
+    if (plan->grain == PER_AXIS)
+        return index;
+    return (i / step / length * plan->blocks + index / plan->block) * step + i % step;
+}
+
+#define LINEAR_ATTRIBUTES                                                                          \
+    {"axis", GG_INT, 1, .since = 13}, {                                                            \
+        "block_size", GG_INT, .since = 21                                                          \
+    }
+
+static gg_status quantize_shape(gg_call *call) {
+    const gg_tensor *scale = call->in[SCALE], *zero = call->in[ZERO_POINT];
+    const unsigned wide = GG_FLOATS | GG_TYPE_BIT(GG_INT32);
+    GG_TRY(gg_require_type(call, 0, wide));
+    GG_TRY(gg_require_type(call, SCALE, wide | GG_TYPE_BIT(GG_FLOAT8_E8M0)));
+    GG_TRY(gg_require_type(call, ZERO_POINT, GG_QUANTIZED));
+    GG_TRY(plan_grain(call));
+    linear_plan *plan = call->plan;
+    plan->saturate = !gg_has(call, "saturate") || gg_int(call, "saturate");
+    GG_TRY(gg_type_attribute(call, "precision", GG_FLOATS,
+                             gg_is_real(scale->type) ? scale->type : GG_FLOAT32, &plan->precision));
+    gg_dtype type;
+    GG_TRY(
+        gg_type_attribute(call, "output_dtype", GG_QUANTIZED, zero ? zero->type : GG_UINT8, &type));
+    GG_REQUIRE(!zero || zero->type == type, "'output_dtype' is %s, but the zero point is %s",
+               gg_dtype_name(type), gg_dtype_name(zero->type));
+    gg_set_output(call, 0, type, &call->in[0]->shape);
+    return GG_OK;
+}
+
+static double scale_of(const gg_call *call, int64_t i) {
+    return gg_declared_at(call->in[SCALE], scale_position(call->plan, i));
+}
+
+static gg_quantum quantum_at(const gg_call *call, int64_t i) {
+    const linear_plan *plan = call->plan;
+    double x = gg_round(plan->precision, gg_declared_at(call->in[0], i));
+    double steps = gg_round(plan->precision, x / gg_round(plan->precision, scale_of(call, i)));
+    return (gg_quantum){call->out[0]->type, plan->saturate, steps,
+                        gg_declared_at(call->in[ZERO_POINT], scale_position(plan, i))};
+}
+
+static gg_status quantize_forward(gg_call *call) {
+    for (int64_t i = 0; i < call->out[0]->count; i++)
+        call->out[0]->elements[i] = gg_quantize(quantum_at(call, i));
+    return GG_OK;
+}
+
+// A kernel may multiply by the scale's reciprocal, or divide in a wider type. Neither rounds if
+// the scale is a power of two, so then a tie must go to the even side.
+static gg_status quantize_bound(const gg_call *call, gg_tensor **scale) {
+    double roundings = 4 * gg_unit_roundoff(((const linear_plan *)call->plan)->precision);
+    for (int64_t i = 0; i < scale[0]->count; i++) {
+        gg_quantum q = quantum_at(call, i);
+        double divisor = scale_of(call, i);
+        bool exact = fabs(frexp(divisor, &(int){0})) == 0.5 &&
+                     q.steps * divisor == gg_declared_at(call->in[0], i);
+        scale[0]->real[i] = gg_quantize_slack(q, exact ? 0 : roundings * fabs(q.steps));
+    }
+    return GG_OK;
+}
+
+static double quantize_margin(const gg_call *call) {
+    double margin = DBL_MAX;
+    for (int64_t i = 0; i < call->in[0]->count; i++) {
+        gg_quantum q = quantum_at(call, i);
+        q.steps = gg_tensor_at(call->in[0], i) / scale_of(call, i);
+        margin = gg_narrow_margin(margin, gg_quantize_distance(q) * scale_of(call, i));
+    }
+    return margin;
+}
+
+const gg_op gg_op_quantize_linear = {
+    .name = "QuantizeLinear",
+    .versions = {10, 13, 19, 21, 23, 24, 25},
+    .inputs = {{"x", GG_ANY}, {"y_scale", GG_ANY}, {"y_zero_point", GG_ANY | GG_OPTIONAL}},
+    .attributes = {LINEAR_ATTRIBUTES,
+                   {"saturate", GG_INT, 1, .since = 19},
+                   {"output_dtype", GG_INT, .since = 21},
+                   {"precision", GG_INT, .since = 23}},
+    .shape = quantize_shape,
+    .forward = quantize_forward,
+    .bound = quantize_bound,
+    .margin = quantize_margin,
+};
+
+static gg_status dequantize_shape(gg_call *call) {
+    gg_dtype type = call->in[SCALE]->type;
+    GG_TRY(gg_require_type(call, SCALE, GG_FLOATS | GG_TYPE_BIT(GG_FLOAT8_E8M0)));
+    GG_TRY(gg_type_attribute(call, "output_dtype", GG_FLOATS, type, &type));
+    gg_set_output(call, 0, type, &call->in[0]->shape);
+    return plan_grain(call);
+}
+
+static gg_status dequantize_forward(gg_call *call) {
+    for (int64_t i = 0; i < call->out[0]->count; i++) {
+        int64_t at = scale_position(call->plan, i);
+        double steps = gg_tensor_at(call->in[0], i) - gg_declared_at(call->in[ZERO_POINT], at);
+        call->out[0]->real[i] = steps * call->in[SCALE]->real[at];
+    }
+    return GG_OK;
+}
+
+// Sums the terms that share a scale, after filling a last block that is cut short with zeros.
+static gg_value *sum_by_scale(gg_builder *b, const linear_plan *plan, gg_value *terms) {
+    if (plan->grain == PER_TENSOR)
+        return gg_sum_to(b, terms, &GG_SCALAR_SHAPE);
+    if (plan->grain == PER_AXIS)
+        return gg_reduce(b, "ReduceSum", terms, ~(1U << plan->axis));
+    int64_t outer = gg_shape_span(&terms->shape, 0, plan->axis), inner = plan->lanes.step;
+    int64_t missing = plan->blocks * plan->block - plan->lanes.length;
+    terms = gg_reshape(b, terms, &GG_SHAPE(outer, plan->lanes.length, inner));
+    if (missing)
+        terms = gg_binary(b, "Pad", terms, GG_INT64S(b, 0, 0, 0, 0, missing, 0));
+    terms = gg_reshape(b, terms, &GG_SHAPE(outer, plan->blocks, plan->block, inner));
+    return gg_reduce(b, "ReduceSum", terms, 1U << 2);
+}
+
+// dscale = sum dy (x - zero). The difference is this node again with a scale of 1, in float32 and
+// at its own opset, since opset 18 lacks blocks and most of the types.
+static void dequantize_gradient(gg_builder *b, gg_backward *g) {
+    const gg_call *call = g->call;
+    const gg_value *scale = g->x[SCALE];
+    int opset = b->opset;
+    gg_value *ones = gg_filled(b, GG_FLOAT32, &scale->shape, 1);
+    b->opset = MAX(opset, call->version);
+    gg_value *steps = gg_emit(b, "DequantizeLinear", GG_IN(g->x[0], ones, g->x[ZERO_POINT]),
+                              GG_WITH(gg_same(call, "axis"), gg_same(call, "block_size")));
+    b->opset = opset;
+    gg_value *dy = gg_widen(b, g->dy[0]), *terms = gg_mul(b, dy, gg_cast(b, steps, dy->type));
+    gg_value *sums = gg_reshape(b, sum_by_scale(b, call->plan, terms), &scale->shape);
+    g->dx[SCALE] = gg_cast(b, sums, scale->type);
+}
+
+// A kernel may scale x and the zero point apart, and subtract afterwards. The product has the
+// precision of the output, so both factors may be rounded to a half type first.
+static gg_status dequantize_bound(const gg_call *call, gg_tensor **scale) {
+    const gg_tensor *y = call->out[0];
+    for (int64_t i = 0; i < y->count; i++) {
+        int64_t at = scale_position(call->plan, i);
+        double zero = gg_declared_at(call->in[ZERO_POINT], at), factor = call->in[SCALE]->real[at];
+        double steps = gg_tensor_at(call->in[0], i) - zero;
+        double narrow = gg_round(y->type, steps) * gg_round(y->type, factor);
+        double size = fabs(y->real[i]) + fabs(zero * factor);
+        if (gg_dtype_describe(y->type)->bits == 16)
+            size += gg_scale_allowing(y->type, 2 * fabs(narrow - y->real[i]));
+        scale[0]->real[i] = isfinite(y->real[i]) ? size : 0;
+    }
+    return GG_OK;
+}
+
+const gg_op gg_op_dequantize_linear = {
+    .name = "DequantizeLinear",
+    .versions = {10, 13, 19, 21, 23, 24, 25},
+    .types = GG_QUANTIZED | GG_TYPE_BIT(GG_INT32),
+    .inputs = {{"x", GG_T}, {"x_scale", GG_ANY}, {"x_zero_point", GG_T | GG_OPTIONAL}},
+    .attributes = {LINEAR_ATTRIBUTES, {"output_dtype", GG_INT, .since = 23}},
+    .shape = dequantize_shape,
+    .forward = dequantize_forward,
+    .gradient = dequantize_gradient,
+    .bound = dequantize_bound,
+};
