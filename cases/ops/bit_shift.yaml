@@ -1,0 +1,25 @@
+# BitShift.
+
+- name: bit_shift_uint8
+  op: BitShift
+  seed: 1
+  sweep: {direction: [LEFT, RIGHT]}
+  inputs:
+    a: {shape: [3, 1, 17], dtype: uint8, fill: {integers: [0, 255]}}
+    b: {shape: [5, 1], dtype: uint8, fill: {integers: [0, 7]}}
+
+- name: bit_shift_uint32
+  op: BitShift
+  seed: 1
+  sweep: {direction: [LEFT, RIGHT]}
+  inputs:
+    a: {shape: [3, 1, 17], dtype: uint32, fill: {integers: [0, 4294967295]}}
+    b: {shape: [5, 1], dtype: uint32, fill: {integers: [0, 31]}}
+
+- name: bit_shift_uint64
+  op: BitShift
+  seed: 1
+  sweep: {direction: [LEFT, RIGHT]}
+  inputs:
+    a: {shape: [3, 1, 17], dtype: uint64, fill: {integers: [0, 9223372036854775807]}}
+    b: {shape: [5, 1], dtype: uint64, fill: {integers: [0, 63]}}
