@@ -137,6 +137,7 @@ const gg_op gg_op_quantize_linear = {
                    {"saturate", GG_INT, 1, .since = 19},
                    {"output_dtype", GG_INT, .since = 21},
                    {"precision", GG_INT, .since = 23}},
+    .flags = GG_OP_NO_DERIVATIVE,
     .shape = quantize_shape,
     .forward = quantize_forward,
     .bound = quantize_bound,
