@@ -22,7 +22,7 @@ static number relu(const gg_cpu_point *p) {
 }
 
 static number relu_gradient(const gg_cpu_point *p) {
-    return p->x > 0 ? p->dy : 0;
+    return p->x <= 0 ? 0 : p->dy;
 }
 
 const gg_cpu_op GG_TYPED(gg_cpu_arithmetic_ops)[] = {
