@@ -2,7 +2,7 @@
 #include "reference/recurrence.h"
 
 #include "core/limit.h"
-#include "reference/formula.h"
+#include "reference/indexing.h"
 #include "reference/require.h"
 #include "reference/stack.h"
 
@@ -136,7 +136,7 @@ static void prepare_input(gg_builder *b, layer *l) {
         x = gg_swap_axes(b, x, 0, 1);
     if (lengths) {
         lengths = gg_reshape(b, gg_cast(b, lengths, GG_INT64), &GG_SHAPE(l->batch, 1));
-        gg_value *live = gg_binary(b, "Less", gg_count_up(b, &GG_SHAPE(l->steps, 1, 1)), lengths);
+        gg_value *live = gg_binary(b, "Less", gg_progression(b, 0, 1, l->steps, 2), lengths);
         x = gg_where(b, live, x, gg_like(b, x, 0));
         l->live = gg_unstack(b, live, 0);
     }

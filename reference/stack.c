@@ -71,17 +71,6 @@ gg_value *gg_stack(gg_builder *b, gg_values parts, int64_t axis) {
     return status == GG_OK ? whole : gg_builder_fail(b, status);
 }
 
-gg_value *gg_count_up(gg_builder *b, const gg_shape *shape) {
-    gg_tensor *numbers = NULL;
-    if (b->status == GG_OK)
-        gg_builder_fail(b, gg_tensor_create_in(b->arena, GG_INT64, shape, &numbers));
-    if (!numbers)
-        return &b->broken;
-    for (int64_t i = 0; i < numbers->count; i++)
-        numbers->integer[i] = i;
-    return gg_constant(b, numbers);
-}
-
 gg_value *gg_zeros_along(gg_builder *b, const gg_value *model, int axis, int64_t size) {
     gg_shape shape = model->shape;
     shape.dim[axis] = size;

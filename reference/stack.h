@@ -16,8 +16,5 @@ gg_values gg_unstack(gg_builder *b, gg_value *x, int axis);
 // Joins one or more parts of one shape along a new axis, which may be negative.
 gg_value *gg_stack(gg_builder *b, gg_values parts, int64_t axis);
 
-// 0, 1, 2, ... as int64, in this shape.
-gg_value *gg_count_up(gg_builder *b, const gg_shape *shape);
-
 // Zeros like `model`, but with `size` along one axis: padding to join to it.
 gg_value *gg_zeros_along(gg_builder *b, const gg_value *model, int axis, int64_t size);

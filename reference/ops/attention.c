@@ -1,9 +1,10 @@
 // Attention and FlexAttention: Y = softmax(scale Q K^T + bias) V, where a group of query heads may
 // share one head of keys and values.
 #include "reference/heads.h"
+#include "reference/indexing.h"
 #include "reference/kit.h"
+#include "reference/narrow.h"
 #include "reference/require.h"
-#include "reference/stack.h"
 #include "reference/trace.h"
 
 enum { Q, K, V, MASK, PAST_KEY, PAST_VALUE, LENGTHS };
@@ -14,17 +15,6 @@ static gg_value *scores_of(gg_builder *b, const gg_call *call, gg_value *q, gg_v
     double scale =
         gg_has(call, "scale") ? gg_float(call, "scale") : 1 / sqrt((double)q->shape.dim[3]);
     return gg_grouped_product(b, gg_scale(b, q, scale), gg_swap_axes(b, k, 2, 3));
-}
-
-// Leaves `type` as it is if the node does not say.
-static gg_status softmax_precision(const gg_call *call, gg_dtype *type) {
-    if (!gg_has(call, "softmax_precision"))
-        return GG_OK;
-    int64_t number = gg_int(call, "softmax_precision");
-    GG_REQUIRE(gg_dtype_supported(number) && gg_is_real((gg_dtype)number),
-               "softmax_precision is %" PRId64 ", which is not a floating type", number);
-    *type = (gg_dtype)number;
-    return GG_OK;
 }
 
 static gg_status unpack(gg_builder *b, const gg_expansion *e, int input, const char *attribute,
@@ -79,7 +69,7 @@ static gg_status add_mask(gg_builder *b, gg_value *mask, gg_value **scores) {
 
 // Hides the keys from `ends` on.
 static gg_value *hide_keys(gg_builder *b, gg_value *scores, gg_value *ends) {
-    gg_value *keys = gg_count_up(b, &GG_SHAPE(scores->shape.dim[3]));
+    gg_value *keys = gg_progression(b, 0, 1, scores->shape.dim[3], 0);
     return gg_add(b, scores, bias_of(b, gg_binary(b, "Less", keys, ends), scores->type));
 }
 
@@ -90,10 +80,8 @@ static gg_status add_biases(gg_builder *b, const gg_expansion *e, int64_t past, 
     GG_TRY(gg_require_lengths(e, LENGTHS, dim[0], dim[3]));
     if (e->x[MASK])
         GG_TRY(add_mask(b, e->x[MASK], scores));
-    if (gg_int(e->call, "is_causal")) {
-        gg_value *queries = gg_count_up(b, &GG_SHAPE(dim[2], 1));
-        *scores = hide_keys(b, *scores, gg_add(b, queries, GG_INT64S(b, past + 1)));
-    }
+    if (gg_int(e->call, "is_causal"))
+        *scores = hide_keys(b, *scores, gg_progression(b, past + 1, 1, dim[2], 1));
     if (e->x[LENGTHS]) {
         gg_value *lengths = gg_cast(b, e->x[LENGTHS], GG_INT64);
         *scores = hide_keys(b, *scores, gg_reshape(b, lengths, &GG_SHAPE(dim[0], 1, 1, 1)));
@@ -105,8 +93,8 @@ static gg_status add_biases(gg_builder *b, const gg_expansion *e, int64_t past, 
 // than the input changes only the rounding.
 static gg_status weigh(gg_builder *b, const gg_expansion *e, int64_t past, gg_value *stages[4]) {
     double cap = gg_float(e->call, "softcap");
-    gg_dtype type = e->x[Q]->type, narrow = type;
-    GG_TRY(softmax_precision(e->call, &narrow));
+    gg_dtype type = e->x[Q]->type, narrow;
+    GG_TRY(gg_type_attribute(e->call, "softmax_precision", GG_FLOATS, type, &narrow));
     if (gg_unit_roundoff(narrow) < gg_unit_roundoff(type))
         narrow = type;
     stages[1] = stages[0];
@@ -188,7 +176,7 @@ static gg_status modify(gg_builder *b, const gg_expansion *e, const char *name, 
 static gg_status flex_expand(gg_builder *b, gg_expansion *e) {
     gg_dtype type = e->x[Q]->type, inner = type == GG_FLOAT64 ? GG_FLOAT64 : GG_FLOAT32;
     GG_TRY(gg_check_heads(e->x[Q], e->x[K], e->x[V]));
-    GG_TRY(softmax_precision(e->call, &inner));
+    GG_TRY(gg_type_attribute(e->call, "softmax_precision", GG_FLOATS, inner, &inner));
     gg_value *x = scores_of(b, e->call, e->x[Q], e->x[K]);
     if (gg_unit_roundoff(inner) > gg_unit_roundoff(type))
         x = gg_cast(b, x, inner);

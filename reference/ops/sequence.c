@@ -2,6 +2,7 @@
 // and gradients pass through them with no rules.
 #include "core/limit.h"
 #include "reference/kit.h"
+#include "reference/narrow.h"
 #include "reference/require.h"
 #include "reference/stack.h"
 #include "reference/trace.h"
@@ -45,9 +46,9 @@ static gg_status splice(gg_builder *b, gg_expansion *e, int position, int remove
     { "input_sequence", GG_CONTAINER }
 
 static gg_status empty_unfold(gg_builder *b, gg_expansion *e) {
-    int64_t type = gg_int(e->call, "dtype");
-    GG_REQUIRE(gg_dtype_supported(type), "dtype %" PRId64 " is not a numeric type", type);
-    e->y[0] = gg_sequence(b, (gg_dtype)type, NULL, 0);
+    gg_dtype type;
+    GG_TRY(gg_type_attribute(e->call, "dtype", GG_ALL_TYPES, GG_FLOAT32, &type));
+    e->y[0] = gg_sequence(b, type, NULL, 0);
     return GG_OK;
 }
 

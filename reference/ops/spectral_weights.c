@@ -1,16 +1,16 @@
 // Tables that weigh a signal or its spectrum: the Hann, Hamming and Blackman windows, and
 // MelWeightMatrix. An integer `output_datatype` truncates.
 #include "reference/kit.h"
+#include "reference/narrow.h"
 #include "reference/require.h"
 
 // How near to a whole number float32 arithmetic may land on either side of it.
 static const double NEARLY_WHOLE = 0x1p-19;
 
 static gg_status set_table(gg_call *call, const gg_shape *shape) {
-    int64_t type = gg_int(call, "output_datatype");
-    GG_REQUIRE(gg_dtype_supported(type) && GG_NUMBERS & GG_TYPE_BIT(type),
-               "output_datatype is %" PRId64 ", which is not a float or an integer type", type);
-    gg_set_output(call, 0, (gg_dtype)type, shape);
+    gg_dtype type;
+    GG_TRY(gg_type_attribute(call, "output_datatype", GG_NUMBERS, GG_FLOAT32, &type));
+    gg_set_output(call, 0, type, shape);
     return GG_OK;
 }
 

@@ -1,8 +1,8 @@
 // STFT: the DFT of each whole frame of a signal, times a window. Nothing is padded.
 #include "reference/fourier.h"
+#include "reference/indexing.h"
 #include "reference/kit.h"
 #include "reference/require.h"
-#include "reference/stack.h"
 
 enum { SIGNAL, STEP, WINDOW, LENGTH };
 
@@ -63,9 +63,8 @@ static gg_status stft_bound(const gg_call *call, gg_tensor **scale) {
 // For the gradient.
 static gg_status stft_expand(gg_builder *b, gg_expansion *e) {
     const stft_plan *plan = e->call->plan;
-    gg_value *starts = gg_count_up(b, &GG_SHAPE(plan->frames, 1));
-    starts = gg_mul(b, starts, GG_INT64S(b, plan->step));
-    gg_value *places = gg_add(b, starts, gg_count_up(b, &GG_SHAPE(plan->length)));
+    gg_value *starts = gg_progression(b, 0, plan->step, plan->frames, 1);
+    gg_value *places = gg_add(b, starts, gg_progression(b, 0, 1, plan->length, 0));
     gg_value *frames =
         gg_emit(b, "Gather", GG_IN(e->x[SIGNAL], places), GG_WITH(GG_AN_INT("axis", 1)));
     if (e->x[WINDOW])
