@@ -72,3 +72,14 @@ if(TARGET gradgate)
     endforeach()
   endforeach()
 endif()
+
+set(GG_TORCH_PYTHON python3 CACHE STRING
+    "A Python with torch, onnx and onnxscript. The tests that need one are skipped without it")
+if(TARGET gradgate)
+  add_test(NAME tools/record_torch
+           COMMAND sh -c "command -v \"$0\" || exit ${skip_status} && exec \"$0\" \"$@\""
+                   ${GG_TORCH_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/tools/test_record_torch.py
+                   $<TARGET_FILE:gradgate>)
+  set_tests_properties(tools/record_torch PROPERTIES
+    LABELS tools TIMEOUT 900 COST 100 SKIP_RETURN_CODE ${skip_status})
+endif()
