@@ -2,6 +2,7 @@
 // in blocks that run on from image to image, so that few places still make a wide product.
 #include "reference/convolution.h"
 
+#include "reference/bound.h"
 #include "reference/formula.h"
 #include "reference/gemm.h"
 
@@ -164,11 +165,31 @@ gg_status gg_convolve_transposed(gg_arena *arena, const gg_convolution *c, const
     return GG_OK;
 }
 
+void gg_add_bias(const gg_tensor *bias, gg_tensor *y) {
+    int64_t size = gg_shape_span(&y->shape, 2, y->shape.rank);
+    for (int64_t start = 0; bias && start < y->count; start += size) {
+        double term = bias->real[start / size % bias->count];
+        for (int64_t i = start; i < start + size; i++)
+            y->real[i] += term;
+    }
+}
+
+// A kernel may start its sum from the bias, so that its size counts for every term.
+gg_status gg_bound_bias(gg_arena *arena, const gg_tensor *bias, int64_t terms, gg_tensor *scale) {
+    if (!bias)
+        return GG_OK;
+    gg_tensor *share;
+    GG_TRY(gg_tensor_create_in(arena, GG_FLOAT64, &bias->shape, &share));
+    for (int64_t m = 0; m < bias->count; m++)
+        share->real[m] = sqrt((double)terms) * gg_finite_magnitude(bias->real[m]);
+    gg_add_bias(share, scale);
+    return GG_OK;
+}
+
 // The pads that end just at the last tap, and how many cells of the image lie beyond that.
 static void exact_pads(const gg_window *w, int64_t *pads, int64_t *unread) {
     for (int a = 0; a < w->rank; a++) {
-        int64_t end = (w->places.dim[a] - 1) * w->stride[a] +
-                      (w->kernel.dim[a] - 1) * w->dilation[a] + 1 - w->before[a];
+        int64_t end = gg_window_cell(w, a, w->places.dim[a] - 1, w->kernel.dim[a] - 1) + 1;
         pads[a] = w->before[a];
         pads[w->rank + a] = MAX(end - w->image.dim[a], 0);
         unread[a] = MAX(w->image.dim[a] - end, 0);

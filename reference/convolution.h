@@ -28,6 +28,11 @@ gg_status gg_convolve(gg_arena *arena, const gg_convolution *c, const double *im
 gg_status gg_convolve_transposed(gg_arena *arena, const gg_convolution *c, const double *response,
                                  const double *weights, double *image);
 
+// y[n, m, ...] += bias[m], and what that adds to the scale of a sum of so many terms. With a bias
+// of NULL they do nothing.
+void gg_add_bias(const gg_tensor *bias, gg_tensor *y);
+gg_status gg_bound_bias(gg_arena *arena, const gg_tensor *bias, int64_t terms, gg_tensor *scale);
+
 // The nodes that give one of the three from the other two.
 gg_value *gg_emit_response(gg_builder *b, const gg_convolution *c, gg_value *image,
                            gg_value *weights);

@@ -178,7 +178,7 @@ gg_status gg_shape_global_pool(gg_call *call) {
 // first, and how many there are.
 static int64_t taps_within(const gg_window *w, int a, int64_t place, int64_t low, int64_t high,
                            int64_t *first_cell) {
-    int64_t origin = place * w->stride[a] - w->before[a], dilation = w->dilation[a];
+    int64_t origin = gg_window_cell(w, a, place, 0), dilation = w->dilation[a];
     int64_t first = howmany(MAX(low - origin, 0), dilation);
     int64_t end = MIN(howmany(MAX(high - origin, 0), dilation), w->kernel.dim[a]);
     *first_cell = origin + first * dilation;
@@ -243,7 +243,7 @@ static void list_tap(const gg_window *w, int64_t tap, int64_t *cells) {
         int64_t places = w->places.dim[a], size = w->image.dim[a];
         for (int64_t i = count - 1; i >= 0; i--)
             for (int64_t p = places - 1, outer = cells[i]; p >= 0; p--) {
-                int64_t cell = p * w->stride[a] + at.dim[a] * w->dilation[a] - w->before[a];
+                int64_t cell = gg_window_cell(w, a, p, at.dim[a]);
                 bool inside = outer != padding && cell >= 0 && cell < size;
                 cells[i * places + p] = inside ? outer * size + cell : padding;
             }

@@ -35,6 +35,11 @@ gg_status gg_shape_global_pool(gg_call *call);
 gg_shape gg_spatial_shape(const gg_shape *shape);
 gg_shape gg_batched_shape(int64_t batch, int64_t channels, const gg_shape *spatial);
 
+// Along one axis, the cell that a tap of a place reads.
+static inline int64_t gg_window_cell(const gg_window *w, int axis, int64_t place, int64_t tap) {
+    return place * w->stride[axis] + tap * w->dilation[axis] - w->before[axis];
+}
+
 // How many taps of a place fall on the image, or on the image and its pads.
 int64_t gg_window_coverage(const gg_window *window, int64_t place, bool with_pads);
 

@@ -3,32 +3,15 @@
 #include "reference/convolution.h"
 #include "reference/kit.h"
 
-// y[n, m, ...] += factor * bias[m]
-static void add_bias(const gg_tensor *bias, double factor, gg_tensor *y) {
-    int64_t size = gg_shape_span(&y->shape, 2, y->shape.rank);
-    for (int64_t start = 0; bias && start < y->count; start += size) {
-        double term = factor * bias->real[start / size % bias->count];
-        for (int64_t i = start; i < start + size; i++)
-            y->real[i] += term;
-    }
-}
-
 static void bias_gradient(gg_builder *b, gg_backward *g) {
     unsigned others = gg_axis_range(0, g->dy[0]->shape.rank) & ~2U;
     if (g->wants[2])
         g->dx[2] = gg_reshape(b, gg_reduce(b, "ReduceSum", g->dy[0], others), &g->x[2]->shape);
 }
 
-// A kernel may start its sum from the bias, so that its size counts for every term.
 static gg_status sum_bound(const gg_call *call, int64_t terms, gg_tensor **scale) {
-    const gg_tensor *bias;
     GG_TRY(gg_bound_sum(call, terms, scale));
-    GG_TRY(gg_magnitudes(call->arena, call->in[2], &bias));
-    add_bias(bias, sqrt((double)terms), scale[0]);
-    for (int64_t i = 0; bias && i < scale[0]->count; i++)
-        if (isinf(scale[0]->real[i]))
-            scale[0]->real[i] = 0;
-    return GG_OK;
+    return gg_bound_bias(call->arena, call->in[2], terms, scale[0]);
 }
 
 #define CONV_FAMILY                                                                                \
@@ -40,7 +23,7 @@ static gg_status conv_shape(gg_call *call) {
 }
 
 static gg_status conv_forward(gg_call *call) {
-    add_bias(call->in[2], 1, call->out[0]);
+    gg_add_bias(call->in[2], call->out[0]);
     return gg_convolve(call->arena, call->plan, call->in[0]->real, call->in[1]->real,
                        call->out[0]->real);
 }
@@ -73,7 +56,7 @@ static gg_status conv_transpose_shape(gg_call *call) {
 }
 
 static gg_status conv_transpose_forward(gg_call *call) {
-    add_bias(call->in[2], 1, call->out[0]);
+    gg_add_bias(call->in[2], call->out[0]);
     return gg_convolve_transposed(call->arena, call->plan, call->in[0]->real, call->in[1]->real,
                                   call->out[0]->real);
 }
