@@ -1,0 +1,107 @@
+// Which inputs and initializers of a case ask for a gradient.
+#include "harness/cases/problem.h"
+
+#include "core/map.h"
+#include "reference/op.h"
+
+#include <math.h>
+
+// How the nodes of a model read each name.
+typedef struct {
+    gg_arena *arena;
+    gg_map statistics, differentiable, other;
+} readings;
+
+static gg_status note_readings(gg_node *node, void *context) {
+    readings *r = context;
+    const gg_op *op;
+    int version;
+    bool known = gg_op_resolve(node, &op, &version) == GG_OK;
+    for (int i = 0; i < node->inputs.count; i++) {
+        const gg_formal *formal = known ? gg_op_formal(op, version, i) : NULL;
+        unsigned kind = formal ? formal->kind : 0;
+        bool stops =
+            kind & (GG_NO_GRADIENT | GG_UNREAD) || (known && op->flags & GG_OP_NO_DERIVATIVE);
+        gg_map_put(r->arena, stops ? &r->other : &r->differentiable, node->inputs.items[i], node);
+        if (kind & GG_STATISTIC)
+            gg_map_put(r->arena, &r->statistics, node->inputs.items[i], node);
+    }
+    return GG_OK;
+}
+
+// What no node reads can still ask for a gradient, and is then found to have none.
+static bool has_derivative(const readings *r, const char *name) {
+    return gg_map_get(&r->differentiable, name) || !gg_map_get(&r->other, name);
+}
+
+static bool is_parameter(const gg_problem *problem, const readings *r, const gg_initializer *it) {
+    for (int i = 0; i < problem->generated_count; i++)
+        if (gg_equal(problem->generated[i].name, it->name))
+            return true;
+    if (!gg_is_real(it->tensor->type) || it->tensor->shape.rank == 0 ||
+        gg_map_get(&r->statistics, it->name))
+        return false;
+    for (int64_t i = 0; i < it->tensor->count; i++)
+        if (!isfinite(it->tensor->real[i]))
+            return false;
+    return true;
+}
+
+static gg_status read_globs(gg_arena *arena, const gg_yaml *node, const char *key,
+                            const gg_strings *names, gg_strings *globs) {
+    GG_TRY(gg_yaml_texts(arena, node, key, globs));
+    for (int i = 0; i < globs->count; i++) {
+        gg_suggestion nearest = {.word = globs->items[i]};
+        bool matches = false;
+        for (int j = 0; j < names->count && !matches; j++) {
+            matches = gg_glob_matches(globs->items[i], names->items[j]);
+            gg_suggestion_offer(&nearest, names->items[j]);
+        }
+        GG_YAML_REQUIRE(gg_yaml_item(node, i), matches,
+                        "'%s' in `%s` matches no floating input or parameter%s", globs->items[i],
+                        key, gg_suggestion_text(&nearest));
+    }
+    return GG_OK;
+}
+
+static gg_status apply_selection(gg_problem *problem, const gg_strings *floating,
+                                 const gg_strings *by_default) {
+    gg_arena *arena = problem->arena;
+    const gg_yaml *yaml = problem->origin->yaml, *only = gg_yaml_get(yaml, "requires_grad");
+    gg_strings wanted = {0}, frozen = {0}, none = {0};
+    problem->no_grad = gg_yaml_get(yaml, "no_grad");
+    GG_TRY(read_globs(arena, only, "requires_grad", floating, &wanted));
+    GG_TRY(read_globs(arena, gg_yaml_get(yaml, "frozen"), "frozen", floating, &frozen));
+    GG_TRY(read_globs(arena, problem->no_grad, "no_grad", floating, &none));
+    problem->gradients_demanded = only || problem->no_grad || problem->loss.output;
+    const gg_strings *candidates = only ? floating : by_default;
+    for (int i = 0; i < candidates->count; i++) {
+        const char *name = candidates->items[i];
+        if ((!only || gg_any_glob_matches(&wanted, name)) && !gg_any_glob_matches(&frozen, name))
+            gg_strings_add(arena, &problem->differentiated, name);
+    }
+    return GG_OK;
+}
+
+gg_status gg_problem_select_gradients(gg_problem *problem) {
+    gg_arena *arena = problem->arena;
+    const gg_graph *graph = &problem->model.graph;
+    readings r = {.arena = arena};
+    gg_graph_visit(graph, note_readings, &r);
+    gg_strings floating = {0}, by_default = {0};
+    for (int i = 0; i < graph->input_count + graph->initializer_count; i++) {
+        const gg_initializer *it =
+            i < graph->input_count ? NULL : &graph->initializers[i - graph->input_count];
+        const char *name = it ? it->name : graph->inputs[i].name;
+        bool parameter = it && is_parameter(problem, &r, it);
+        if (parameter)
+            gg_strings_add(arena, &problem->parameters, name);
+        if (!gg_is_real(it ? it->tensor->type : graph->inputs[i].type))
+            continue;
+        gg_strings_add(arena, &floating, name);
+        if ((!it || parameter) && has_derivative(&r, name))
+            gg_strings_add(arena, &by_default, name);
+    }
+    // A recording has chosen already.
+    return problem->data_sets ? GG_OK : apply_selection(problem, &floating, &by_default);
+}

@@ -1,0 +1,151 @@
+// Reading a recorded case: ONNX's test layout, with gradients.
+#include "harness/cases/problem.h"
+
+#include "core/onnx.h"
+#include "reference/trace.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static gg_status check_input(const char *path, const gg_port *declared, const gg_datum *datum) {
+    for (int i = 0; i < datum->count; i++) {
+        const gg_tensor *tensor = datum->tensors[i];
+        GG_REQUIRE(!declared->type || declared->type == tensor->type,
+                   "%s: it holds %s, but the input '%s' is %s", path, gg_dtype_name(tensor->type),
+                   declared->name, gg_dtype_name(declared->type));
+        if (!declared->has_shape || datum->kind != GG_KIND_TENSOR)
+            continue;
+        bool fits = declared->shape.rank == tensor->shape.rank;
+        for (int axis = 0; fits && axis < tensor->shape.rank; axis++)
+            fits = declared->shape.dim[axis] < 0 ||
+                   declared->shape.dim[axis] == tensor->shape.dim[axis];
+        GG_REQUIRE(fits, "%s: its shape is %s, but that of the input '%s' is %s", path,
+                   GG_SHAPE_TEXT(&tensor->shape), declared->name, GG_SHAPE_TEXT(&declared->shape));
+    }
+    return GG_OK;
+}
+
+static int count_files(const gg_strings *files, const char *glob) {
+    int count = 0;
+    for (int i = 0; i < files->count; i++)
+        count += gg_glob_matches(glob, files->items[i]);
+    return count;
+}
+
+static gg_status read_ports(gg_arena *arena, const char *folder, const char *stem, int files,
+                            const gg_port *ports, int count, gg_datum **data) {
+    GG_REQUIRE(files <= count, "%s: it has %d %s files, but the model has %d %ss", folder, files,
+               stem, count, stem);
+    *data = GG_NEW(arena, gg_datum, count);
+    for (int i = 0; i < count; i++) {
+        const char *path = gg_format(arena, "%s/%s_%d.pb", folder, stem, i);
+        GG_TRY(gg_onnx_read_datum(arena, path, &ports[i], &(*data)[i]));
+        if (gg_equal(stem, "input"))
+            GG_TRY(check_input(path, &ports[i], &(*data)[i]));
+    }
+    return GG_OK;
+}
+
+// An item of a sequence goes by NAME[INDEX].
+static bool names_port(const gg_port *ports, int count, const char *name, const char **port) {
+    for (int i = 0; i < count; i++)
+        if (gg_equal(ports[i].name, name) ||
+            (ports[i].is_sequence && gg_starts_with(name, ports[i].name) &&
+             name[strlen(ports[i].name)] == '[')) {
+            *port = ports[i].name;
+            return true;
+        }
+    return false;
+}
+
+static gg_status read_gradient_file(gg_problem *problem, const char *path, bool is_cotangent,
+                                    gg_data *data) {
+    const gg_graph *graph = &problem->model.graph;
+    gg_named_list *list = is_cotangent ? &data->cotangents : &data->gradients;
+    gg_named read;
+    GG_TRY(gg_onnx_read_tensor(problem->arena, path, &read.tensor, &read.name));
+    const char *whole = read.name;
+    GG_REQUIRE(is_cotangent ? names_port(graph->outputs, graph->output_count, read.name, &whole)
+                            : names_port(graph->inputs, graph->input_count, read.name, &whole) ||
+                                  gg_graph_initializer(graph, read.name),
+               "%s: its tensor is named '%s', and the model has no such %s", path, read.name,
+               is_cotangent ? "output" : "input or initializer");
+    GG_REQUIRE(gg_is_real(read.tensor->type), "%s: a gradient cannot be of type %s", path,
+               gg_dtype_name(read.tensor->type));
+    GG_REQUIRE(!gg_named_find(list, read.name), "%s: an earlier file is named '%s' too", path,
+               read.name);
+    GG_PUSH(problem->arena, list->items, list->count, read);
+    if (!is_cotangent && !gg_strings_have(&problem->differentiated, whole))
+        gg_strings_add(problem->arena, &problem->differentiated, whole);
+    return GG_OK;
+}
+
+static int by_version(const void *a, const void *b) {
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static gg_status list_in_order(gg_arena *arena, const char *folder, gg_strings *names) {
+    GG_TRY(gg_folder_list(arena, folder, names));
+    if (names->count)
+        qsort(names->items, (size_t)names->count, sizeof *names->items, by_version);
+    return GG_OK;
+}
+
+static gg_status read_data_set(gg_problem *problem, const char *folder, gg_data *data) {
+    gg_arena *arena = problem->arena;
+    const gg_graph *graph = &problem->model.graph;
+    gg_strings files;
+    GG_TRY(list_in_order(arena, folder, &files));
+    int outputs = count_files(&files, "output_*.pb") - count_files(&files, "output_grad_*.pb");
+    *data = (gg_data){.output_count = outputs ? graph->output_count : 0, .has_cotangents = true};
+    GG_TRY(read_ports(arena, folder, "input", count_files(&files, "input_*.pb"), graph->inputs,
+                      graph->input_count, &data->inputs));
+    GG_TRY(read_ports(arena, folder, "output", outputs, graph->outputs, data->output_count,
+                      &data->outputs));
+    for (int i = 0; i < files.count; i++) {
+        bool is_cotangent = gg_glob_matches("output_grad_*.pb", files.items[i]);
+        if (is_cotangent || gg_glob_matches("grad_*.pb", files.items[i]))
+            GG_TRY(read_gradient_file(problem, gg_path_join(arena, folder, files.items[i]),
+                                      is_cotangent, data));
+    }
+    GG_REQUIRE(!data->gradients.count || data->cotangents.count,
+               "%s: it records gradients, but no output_grad_K.pb that they come from", folder);
+    return GG_OK;
+}
+
+static gg_status read_tolerance(gg_problem *problem, const char *path) {
+    json_error_t error;
+    json_t *about = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
+    GG_REQUIRE(about, "%s:%d: %s", path, error.line, error.text);
+    int wrong = json_unpack_ex(about, &error, 0, "{s?F s?F}", "rtol", &problem->recorded_rtol,
+                               "atol", &problem->recorded_atol);
+    json_decref(about);
+    GG_REQUIRE(!wrong && !(problem->recorded_rtol < 0) && !(problem->recorded_atol < 0),
+               "%s: rtol and atol must be numbers, and not negative", path);
+    return GG_OK;
+}
+
+gg_status gg_problem_from_recording(gg_problem *problem) {
+    gg_arena *arena = problem->arena;
+    const char *folder = problem->origin->path;
+    problem->model_place = gg_path_join(arena, folder, "model.onnx");
+    GG_TRY(gg_onnx_read_model(arena, problem->model_place, &problem->model));
+    GG_TRY_AT(gg_check_operators(&problem->model), "%s", problem->model_place);
+    gg_strings names;
+    GG_TRY(list_in_order(arena, folder, &names));
+    problem->rounds = 0;
+    problem->gradients_demanded = true;
+    for (int i = 0; i < names.count; i++) {
+        const char *path = gg_path_join(arena, folder, names.items[i]);
+        gg_data data;
+        if (gg_equal(names.items[i], "data.json"))
+            GG_TRY(read_tolerance(problem, path));
+        if (!gg_starts_with(names.items[i], "test_data_set_"))
+            continue;
+        GG_TRY(read_data_set(problem, path, &data));
+        GG_PUSH(arena, problem->data_sets, problem->rounds, data);
+    }
+    return GG_OK;
+}

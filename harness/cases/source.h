@@ -1,0 +1,46 @@
+// Where a tensor of a case comes from: a fill, values written out, or a file.
+#pragma once
+
+#include "core/graph.h"
+#include "core/random.h"
+#include "harness/cases/case.h"
+
+typedef enum gg_fill_kind {
+    GG_FILL_DEFAULT, // standard normal, small integers, or random booleans
+    GG_FILL_NORMAL,
+    GG_FILL_UNIFORM,
+    GG_FILL_INTEGERS,
+    GG_FILL_DISTINCT,
+    GG_FILL_CHOICE,    // one of `data`; a constant is a choice of one
+    GG_FILL_MASK,      // along the last axis, ones and then zeros; the first row is all ones
+    GG_FILL_POSITIONS, // along the last axis, from `lowest` up; never over `highest`
+    GG_FILL_DATA,
+} gg_fill_kind;
+
+typedef struct gg_source {
+    const char *name;
+    const char *place; // for errors
+    gg_dtype type;     // GG_NO_TYPE until it is known
+    bool has_shape;
+    gg_shape shape;
+    gg_fill_kind fill;
+    double first, second;    // mean and deviation, or the two ends
+    int64_t lowest, highest; // of integers
+    const gg_tensor *data;   // in any type, not yet rounded
+    bool from_file, convert;
+} gg_source;
+
+// Reads a tensor's YAML, as far as it goes: the type and the shape may stay open.
+gg_status gg_source_read(gg_arena *arena, const gg_yaml *yaml, const char *name,
+                         const gg_dims *dims, gg_source *source);
+
+// Gives the source this type if it has none, and refuses one that differs.
+gg_status gg_source_set_type(gg_source *source, gg_dtype type);
+
+// The same for the shape.
+gg_status gg_source_set_shape(gg_arena *arena, gg_source *source, const gg_shape *shape);
+
+bool gg_source_is_random(const gg_source *source);
+
+// The tensor for a key, to which its name is added, rounded to its type.
+gg_status gg_source_draw(gg_arena *arena, const gg_source *source, gg_key key, gg_tensor **tensor);

@@ -1,0 +1,53 @@
+// YAML as a tree, with the place of every node. Aliases and merge keys are resolved, and what is
+// ambiguous, such as a duplicate key, is refused. Errors begin with "file:line".
+#pragma once
+
+#include "core/dtype.h"
+#include "core/text.h"
+
+typedef enum { GG_YAML_NULL, GG_YAML_SCALAR, GG_YAML_LIST, GG_YAML_MAP } gg_yaml_kind;
+
+typedef struct gg_yaml {
+    gg_yaml_kind kind;
+    const char *file;
+    int line;
+    const char *text; // of a scalar
+    bool quoted;
+    int count;
+    const struct gg_yaml **items, **keys; // of a list or a map, and of a map
+    int64_t weight;                       // nodes in it, with aliases expanded
+    int depth;
+} gg_yaml;
+
+// One list of all that the file's documents hold: the items of those that are lists, and the
+// others themselves.
+gg_status gg_yaml_load(gg_arena *arena, const char *path, const gg_yaml **entries);
+
+const char *gg_yaml_place(gg_arena *arena, const gg_yaml *node);
+
+#define GG_YAML_TRY(node, expression) GG_TRY_AT(expression, "%s:%d", (node)->file, (node)->line)
+#define GG_YAML_REQUIRE(node, condition, ...)                                                      \
+    GG_YAML_TRY(node, (condition) ? GG_OK : GG_FAIL(GG_INVALID, __VA_ARGS__))
+
+// NULL if the key, or the map itself, is absent.
+const gg_yaml *gg_yaml_get(const gg_yaml *map, const char *key);
+
+// Requires a map with no keys but these, given as "a b c". Names all that are unknown.
+gg_status gg_yaml_check_keys(const gg_yaml *map, const char *what, const char *keys);
+
+// A node as a list: a list's items, any other node alone, and nothing for NULL.
+int gg_yaml_length(const gg_yaml *node);
+const gg_yaml *gg_yaml_item(const gg_yaml *node, int index);
+
+// Each leaves its result alone if `node` is NULL. `what` names the node in errors.
+gg_status gg_yaml_map(const gg_yaml *node, const char *what);
+gg_status gg_yaml_text(const gg_yaml *node, const char *what, const char **text);
+gg_status gg_yaml_texts(gg_arena *arena, const gg_yaml *node, const char *what, gg_strings *texts);
+gg_status gg_yaml_integer(const gg_yaml *node, const char *what, int64_t lowest, int64_t highest,
+                          int64_t *value);
+gg_status gg_yaml_real(const gg_yaml *node, const char *what, double *value);
+gg_status gg_yaml_flag(const gg_yaml *node, const char *what, bool *value);
+gg_status gg_yaml_dtype(const gg_yaml *node, gg_dtype *type);
+
+// A scalar in double quotes, which reads back as the same text.
+const char *gg_yaml_quote(gg_arena *arena, const char *text);

@@ -1,0 +1,73 @@
+// The command line: its options, and the commands that share them.
+#pragma once
+
+#include "harness/judge/judge.h"
+
+#include <stdio.h>
+
+enum { GG_EXIT_PASS = 0, GG_EXIT_FAIL = 1, GG_EXIT_ERROR = 2 };
+
+// The commands, as bits, for the table of options.
+enum {
+    GG_RUN = 1,
+    GG_LIST = 2,
+    GG_BACKENDS = 4,
+    GG_CALIBRATE = 8,
+    GG_SHRINK = 16,
+    GG_EXPORT = 32,
+};
+
+typedef struct gg_options {
+    gg_arena *arena;
+    const char *program, *command_line;
+    gg_strings paths, backends, globs, operators, tolerances, expect;
+    gg_strings dtypes, dims;
+    const char *out, *write_expect, *rtol, *atol;
+    int64_t seed, seeds, jobs, threads; // seed and seeds are -1 unless given
+    bool help, fail_fast, no_shipped_tolerances, list_operators, list_faults, gradient_graph;
+    gg_settings settings;
+    gg_strings repeated; // the words that a command must repeat to get the same verdict
+} gg_options;
+
+gg_status gg_options_parse(gg_options *options, unsigned command, int count, char **words);
+void gg_options_describe(FILE *stream, unsigned command);
+
+// What gradgate ships: "plugins", "cases" or "tolerances". Short, if it is below this folder.
+const char *gg_shipped(gg_arena *arena, const char *what);
+
+// What the options select, ready to run.
+typedef struct gg_plan {
+    gg_options *options;
+    gg_cases cases;
+    gg_backend_spec *backends;
+    gg_worker *workers; // of the calling thread, one for each backend
+    int backend_count;
+    gg_job *jobs;
+    int job_count;
+} gg_plan;
+
+gg_status gg_plan_cases(gg_options *options, gg_plan *plan);
+
+// Adds the rules, the backends and the jobs. gg_plan_finish must follow, whatever the status.
+gg_status gg_plan_jobs(gg_plan *plan, bool with_cuda);
+void gg_plan_finish(gg_plan *plan);
+
+// Calls `work` for each job, on as many threads as -j says, until one returns false.
+typedef bool gg_work(void *context, int job, gg_worker *worker);
+void gg_plan_run(gg_plan *plan, gg_work *work, void *context);
+
+// "gradgate COMMAND ..." for one job, with every word quoted.
+const char *gg_plan_command(gg_arena *arena, const gg_plan *plan, const gg_job *job,
+                            const char *command);
+
+// Prints a line with its control characters spelled out, so that a name cannot drive the terminal.
+void gg_print_line(FILE *stream, const char *text, bool keep_newlines);
+
+// The same on standard error, after the program's name.
+void gg_complain(const char *message);
+
+// Each sets the exit status. One that is not GG_OK is printed, and means GG_EXIT_ERROR.
+gg_status gg_command_run(gg_options *options, int *exit_status);
+gg_status gg_command_list(gg_options *options, int *exit_status);
+gg_status gg_command_backends(gg_options *options, int *exit_status);
+gg_status gg_command_calibrate(gg_options *options, int *exit_status);

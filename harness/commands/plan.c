@@ -1,0 +1,184 @@
+// From options to jobs, and running them side by side.
+#include "harness/commands/commands.h"
+
+#include "core/file.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/param.h>
+
+const char *gg_shipped(gg_arena *arena, const char *what) {
+    const char *home = gg_path_folder(arena, gg_path_real(arena, "/proc/self/exe"));
+    const char *path = gg_path_join(arena, home, what);
+    if (!gg_is_folder(path))
+        path = gg_format(arena, "%s/../%s/gradgate/%s", home,
+                         gg_equal(what, "plugins") ? "lib" : "share", what);
+    path = gg_path_real(arena, path);
+    const char *here = gg_path_real(arena, ".");
+    return gg_path_inside(here, path) && here[1] ? path + strlen(here) + 1 : path;
+}
+
+gg_status gg_plan_cases(gg_options *options, gg_plan *plan) {
+    gg_arena *arena = options->arena;
+    gg_strings paths = options->paths;
+    gg_cases all;
+    *plan = (gg_plan){.options = options};
+    if (!paths.count)
+        gg_strings_add(arena, &paths, gg_shipped(arena, "cases"));
+    GG_TRY(gg_cases_find(arena, &paths, &options->settings.dims, &all));
+    for (const gg_case *c = all.items; c < all.items + all.count; c++) {
+        // A file that cannot be read may hold the very case that was asked for.
+        bool named =
+            !options->globs.count || gg_case_matches(c, &options->globs) || (c->error && !c->yaml);
+        if (named && (!options->operators.count || gg_case_holds(c, &options->operators)))
+            GG_PUSH(arena, plan->cases.items, plan->cases.count, *c);
+    }
+    GG_REQUIRE(plan->cases.count, "no case matches -k and --op; `gradgate list` shows their names");
+    return GG_OK;
+}
+
+static gg_status load_rules(gg_options *options) {
+    gg_arena *arena = options->arena;
+    gg_settings *settings = &options->settings;
+    settings->shipped_cases = gg_path_real(arena, gg_shipped(arena, "cases"));
+    if (!options->no_shipped_tolerances)
+        GG_TRY(gg_rules_load(arena, gg_shipped(arena, "tolerances"), GG_RULE_SHIPPED,
+                             &settings->shipped_rules));
+    for (int i = 0; i < options->tolerances.count; i++)
+        GG_TRY(gg_rules_load(arena, options->tolerances.items[i], GG_RULE_USER,
+                             &settings->user_rules));
+    if (!options->rtol && !options->atol)
+        return GG_OK;
+    gg_rule *last = GG_NEW(arena, gg_rule, 1);
+    last->origin = GG_RULE_FLAG;
+    last->place = "the command line";
+    if (options->rtol)
+        GG_TRY(gg_setting_parse(options->rtol, "--rtol", &last->rtol));
+    if (options->atol)
+        GG_TRY(gg_setting_parse(options->atol, "--atol", &last->atol));
+    GG_PUSH(arena, settings->user_rules.items, settings->user_rules.count, last);
+    return GG_OK;
+}
+
+static gg_status open_backends(gg_plan *plan, bool with_cuda) {
+    const gg_options *options = plan->options;
+    gg_arena *arena = options->arena;
+    gg_strings texts = options->backends;
+    if (!texts.count) {
+        gg_strings_add(arena, &texts, "cpu");
+        if (with_cuda)
+            gg_strings_add(arena, &texts, "cuda");
+    }
+    plan->backends = GG_NEW(arena, gg_backend_spec, texts.count);
+    plan->workers = GG_NEW(arena, gg_worker, texts.count);
+    for (int i = 0; i < texts.count; i++) {
+        gg_backend_spec *spec = &plan->backends[plan->backend_count++];
+        bool optional = !options->backends.count && i > 0;
+        gg_status status = gg_backend_parse(arena, texts.items[i], gg_shipped(arena, "plugins"),
+                                            (int)options->threads, spec);
+        if (status != GG_OK && optional) {
+            spec->status = GG_UNSUPPORTED;
+            spec->problem = "this build was made without the CUDA Toolkit";
+            spec->version = spec->device = "";
+            continue;
+        }
+        GG_TRY(status);
+        gg_backend_probe(arena, spec, options->settings.timeout, &plan->workers[i]);
+        GG_REQUIRE(spec->status == GG_OK || (optional && spec->status == GG_UNSUPPORTED),
+                   "-b %s%s: %s", spec->text,
+                   spec->status == GG_UNSUPPORTED ? " is not available" : "", spec->problem);
+    }
+    return GG_OK;
+}
+
+static gg_status add_jobs(gg_plan *plan, const gg_case *c, const gg_dtype *dtypes,
+                          int dtype_count) {
+    const gg_options *options = plan->options;
+    int64_t first = options->seed >= 0 ? options->seed : c->seed,
+            seeds = c->error ? 1 : MAX(options->seeds, 1);
+    GG_REQUIRE(first <= INT64_MAX - (seeds - 1), "%s: the seeds would pass 2^63 - 1", c->place);
+    if (!dtype_count) {
+        dtypes = c->dtypes;
+        dtype_count = c->dtype_count;
+    }
+    for (int b = 0; b < (c->error ? 1 : plan->backend_count); b++)
+        for (int t = 0; t < (c->error ? 1 : MAX(dtype_count, 1)); t++)
+            for (int64_t s = 0; s < seeds; s++)
+                GG_PUSH(options->arena, plan->jobs, plan->job_count,
+                        (gg_job){c, dtype_count ? dtypes[t] : GG_NO_TYPE, first + s, b});
+    return GG_OK;
+}
+
+gg_status gg_plan_jobs(gg_plan *plan, bool with_cuda) {
+    gg_options *options = plan->options;
+    gg_dtype *dtypes = GG_NEW(options->arena, gg_dtype, options->dtypes.count);
+    for (int i = 0; i < options->dtypes.count; i++)
+        GG_REQUIRE(gg_is_real(dtypes[i] = gg_dtype_parse(options->dtypes.items[i])),
+                   "--dtype takes float64, float32, float16 or bfloat16, not '%s'",
+                   options->dtypes.items[i]);
+    GG_TRY(load_rules(options));
+    GG_TRY(open_backends(plan, with_cuda));
+    for (int i = 0; i < plan->cases.count; i++)
+        GG_TRY(add_jobs(plan, &plan->cases.items[i], dtypes, options->dtypes.count));
+    return GG_OK;
+}
+
+void gg_plan_finish(gg_plan *plan) {
+    for (int i = 0; i < plan->backend_count; i++)
+        gg_worker_stop(&plan->workers[i]);
+}
+
+typedef struct {
+    gg_plan *plan;
+    gg_work *work;
+    void *context;
+    atomic_int next;
+    atomic_bool stopped;
+} queue;
+
+static void take_jobs(queue *q, gg_worker *workers) {
+    for (int job; !q->stopped && (job = q->next++) < q->plan->job_count;)
+        if (!q->work(q->context, job, &workers[q->plan->jobs[job].backend]))
+            q->stopped = true;
+}
+
+static void *help_with_jobs(void *context) {
+    queue *q = context;
+    gg_arena arena = {0};
+    gg_worker *workers = GG_NEW(&arena, gg_worker, q->plan->backend_count);
+    for (int i = 0; i < q->plan->backend_count; i++)
+        workers[i].spec = &q->plan->backends[i];
+    take_jobs(q, workers);
+    for (int i = 0; i < q->plan->backend_count; i++)
+        gg_worker_stop(&workers[i]);
+    gg_arena_free(&arena);
+    return NULL;
+}
+
+void gg_plan_run(gg_plan *plan, gg_work *work, void *context) {
+    queue q = {plan, work, context, 0, false};
+    int helpers = (int)MIN(plan->options->jobs, plan->job_count) - 1, started = 0;
+    pthread_t *threads = GG_NEW(plan->options->arena, pthread_t, MAX(helpers, 0));
+    for (int i = 0; i < plan->backend_count; i++)
+        plan->workers[i].spec = &plan->backends[i];
+    while (started < helpers && pthread_create(&threads[started], NULL, help_with_jobs, &q) == 0)
+        started++;
+    take_jobs(&q, plan->workers);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}
+
+const char *gg_plan_command(gg_arena *arena, const gg_plan *plan, const gg_job *job,
+                            const char *command) {
+    const gg_options *options = plan->options;
+    const gg_case *c = job->origin;
+    const char *path = c->path[0] == '-' ? gg_format(arena, "./%s", c->path) : c->path;
+    return gg_format(arena, "%s %s %s%s%s -b %s%s%s --seed %" PRId64 "%s%s",
+                     gg_shell_quote(arena, options->program), command, gg_shell_quote(arena, path),
+                     c->yaml ? " -k " : "", c->yaml ? gg_shell_quote(arena, c->name) : "",
+                     gg_shell_quote(arena, plan->backends[job->backend].text),
+                     job->dtype ? " --dtype " : "", job->dtype ? gg_dtype_name(job->dtype) : "",
+                     job->seed, options->repeated.count ? " " : "",
+                     gg_strings_join(arena, &options->repeated, " "));
+}

@@ -1,0 +1,100 @@
+// The comparison that every verdict rests on. It is written so that a NaN can only fail.
+#include "harness/judge/compare.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+const char *gg_compare_form(gg_arena *arena, gg_dtype type, const gg_shape *shape,
+                            const gg_tensor *actual) {
+    if (!actual)
+        return "is missing";
+    if (actual->type == type && gg_shape_equal(&actual->shape, shape))
+        return NULL;
+    return gg_format(arena, "is %s, expected %s", gg_type_text(arena, actual->type, &actual->shape),
+                     gg_type_text(arena, type, shape));
+}
+
+static double half_ulp(const gg_dtype_info *format, double magnitude) {
+    int exponent = magnitude > 0 && isfinite(magnitude) ? ilogb(magnitude) : format->min_exponent;
+    return ldexp(1, (exponent < format->min_exponent ? format->min_exponent : exponent) -
+                        format->precision);
+}
+
+// For a pair that is not equal and not both finite.
+static bool is_overflow(gg_dtype type, double expected, double actual, double allowed) {
+    return isinf(actual) && isfinite(expected) &&
+           gg_round(type, expected + copysign(allowed, actual)) == actual;
+}
+
+static double integer_distance(gg_dtype type, int64_t a, int64_t b) {
+    bool less = type == GG_UINT64 ? (uint64_t)a < (uint64_t)b : a < b;
+    return (double)(less ? (uint64_t)b - (uint64_t)a : (uint64_t)a - (uint64_t)b);
+}
+
+static void count_over(gg_comparison *c, int64_t i, double used, bool finite) {
+    c->over += used > 1;
+    c->over_not_finite += used > 1 && !finite;
+    if (used > c->used) {
+        c->used = used;
+        c->worst = i;
+    }
+}
+
+gg_comparison gg_compare(const gg_tensor *expected, const gg_tensor *actual,
+                         const gg_allowance *a) {
+    gg_comparison c = {.worst = actual->count ? 0 : -1};
+    const gg_dtype_info *format = gg_dtype_describe(actual->type);
+    bool floating = format->precision, rounds = a->rounds_once && floating && format->bits < 32;
+    for (int64_t i = 0; i < actual->count; i++) {
+        double allowed = a->each ? a->each[i] : 0, error;
+        bool finite = true;
+        if (floating) {
+            double want = expected->real[i], got = actual->real[i];
+            if (want == got || (isnan(want) && isnan(got)))
+                continue;
+            allowed += a->atol + (isfinite(want) ? a->rtol * fabs(want) : 0);
+            if (rounds)
+                allowed += half_ulp(format, fabs(want) + allowed);
+            error = fabs(got - want);
+            finite = isfinite(got);
+            if (is_overflow(actual->type, want, got, allowed)) {
+                c.overflowed++;
+                continue;
+            }
+        } else {
+            error = integer_distance(actual->type, expected->integer[i], actual->integer[i]);
+        }
+        if (error <= c.used * allowed && c.used <= 1 && error < INFINITY)
+            continue;
+        double used = allowed == INFINITY               ? 0
+                      : error == 0                      ? 0
+                      : error < INFINITY && allowed > 0 ? error / allowed
+                                                        : INFINITY;
+        if (used > 1 && a->open && a->open[i])
+            c.excused++;
+        else
+            count_over(&c, i, used, finite);
+    }
+    return c;
+}
+
+const char *gg_element_text(gg_arena *arena, const gg_tensor *tensor, int64_t position) {
+    if (!gg_is_floating(tensor->type))
+        return gg_format(arena, tensor->type == GG_UINT64 ? "%" PRIu64 : "%" PRId64,
+                         tensor->integer[position]);
+    double x = tensor->real[position];
+    return isnan(x) ? "nan" : gg_format(arena, "%.*g", tensor->type == GG_FLOAT64 ? 17 : 9, x);
+}
+
+gg_worst gg_worst_of(gg_arena *arena, const gg_comparison *c, const gg_tensor *expected,
+                     const gg_tensor *actual) {
+    if (c->worst < 0)
+        return (gg_worst){0};
+    return (gg_worst){true,
+                      gg_shape_locate(&actual->shape, c->worst),
+                      gg_element_text(arena, expected, c->worst),
+                      gg_element_text(arena, actual, c->worst),
+                      c->used,
+                      c->over,
+                      actual->count};
+}

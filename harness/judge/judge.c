@@ -1,0 +1,249 @@
+// A job from its case to its status: the rounds, and the gates that a run may add.
+#include "harness/judge/result.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct {
+    const gg_settings *settings;
+    const gg_job *job;
+    gg_worker *worker;
+    gg_arena *arena;
+    gg_problem problem;
+    gg_rules rules;
+    json_t *result;
+    bool failed, backend_worked, anything_compared;
+    const char *unjudged; // the first reason for a tensor that is
+    int judged;
+    gg_probes probes;
+} judgement;
+
+static const char *text_at(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static void fail(judgement *j, const char *why) {
+    j->failed = true;
+    gg_result_say(j->result, why);
+}
+
+static bool ran_on_backend(const gg_observation *o, const gg_operation *operation) {
+    bool ran = o->manners[operation->id] == GG_RAN_WHOLE;
+    for (int i = 0; i < operation->body.count; i++)
+        ran |= !gg_operation_is_bookkeeping(operation->body.items[i]) &&
+               ran_on_backend(o, operation->body.items[i]);
+    return ran;
+}
+
+// Bookkeeping counts only in a case that has nothing else.
+static bool backend_worked(const gg_observation *o) {
+    bool any_work = false, ran_work = false, ran_any = false;
+    const gg_operations *top = &o->trial->program->top;
+    for (int i = 0; i < o->trial->model_operations; i++) {
+        const gg_operation *operation = top->items[i];
+        bool ran = ran_on_backend(o, operation), work = !gg_operation_is_bookkeeping(operation);
+        any_work |= work;
+        ran_work |= ran && work;
+        ran_any |= ran;
+    }
+    return o->is_reference || o->has_unseen_work || (any_work ? ran_work : ran_any);
+}
+
+static void explain_failure(judgement *j, const gg_round_record *record) {
+    const gg_trial *trial = &record->trial;
+    const json_t *culprit = json_object_get(j->result, "culprit");
+    if (culprit)
+        fail(j, gg_format(j->arena, "node '%s' (%s, %s): %s", text_at(culprit, "node"),
+                          text_at(culprit, "op"), text_at(culprit, "phase"),
+                          text_at(culprit, "message")));
+    if (trial->mismatch)
+        fail(j, trial->mismatch);
+    for (int i = 0; record->verdict.tensors && i < trial->target_count && !j->failed; i++) {
+        const gg_tensor_verdict *v = &record->verdict.tensors[i];
+        if (v->status != GG_TENSOR_FAIL)
+            continue;
+        const char *numbers =
+            v->worst.known ? gg_format(j->arena, "%s is %s, expected %s: %.3gx its allowance",
+                                       GG_SHAPE_TEXT(&v->worst.index), v->worst.actual,
+                                       v->worst.expected, v->worst.used)
+                           : "";
+        fail(j, gg_format(j->arena, "%s%s%s%s", v->name, numbers, v->message ? ": " : "",
+                          v->message ? v->message : ""));
+    }
+}
+
+static void check_own_backward(judgement *j, const gg_observation *o) {
+    const gg_operations *top = &o->trial->program->top;
+    for (int i = 0; i < top->count && !j->failed && o->complete && !o->is_reference; i++) {
+        const gg_operation *step = top->items[i];
+        const gg_node *node = step->role == GG_BACKWARD ? step->forward->call.node : NULL;
+        if (node && o->manners[step->id] != GG_RAN_WHOLE &&
+            (gg_any_glob_matches(&j->settings->require_backward, node->op_type) ||
+             gg_any_glob_matches(&j->settings->require_backward, gg_node_operator(j->arena, node))))
+            fail(j, gg_format(
+                        j->arena,
+                        "--require-backward: node '%s' (%s) did not use the backend's own backward",
+                        node->name, node->op_type));
+    }
+}
+
+static gg_status dump(judgement *j, const gg_round_record *record) {
+    const gg_backend_spec *backend = j->worker->spec;
+    const char *column = backend->options[0]
+                             ? gg_format(j->arena, "%s-%08x", backend->name,
+                                         gg_key_name((gg_key){0}, backend->options).words[0])
+                             : backend->name;
+    const char *folder = gg_format(j->arena, "%s/%.240s/%s-%s-seed%" PRId64, j->settings->dump,
+                                   gg_escape_file_name(j->arena, j->job->origin->name),
+                                   gg_escape_file_name(j->arena, column),
+                                   gg_dtype_name(j->problem.dtype), j->job->seed);
+    gg_result_set_text(j->result, "dump", folder);
+    return gg_dump_round(folder, record);
+}
+
+static void count_tensors(judgement *j, const gg_round_record *record) {
+    if (record->observation.stopped && !j->unjudged)
+        j->unjudged = gg_format(j->arena, "%s", record->observation.stopped);
+    for (int i = 0; record->verdict.tensors && i < record->trial.target_count; i++) {
+        const gg_tensor_verdict *v = &record->verdict.tensors[i];
+        j->anything_compared |= v->compared;
+        j->judged += v->name && v->status != GG_TENSOR_UNJUDGED;
+        if (v->status == GG_TENSOR_UNJUDGED && !j->unjudged)
+            j->unjudged = gg_format(j->arena, "%s is unjudged: %s", v->name, v->message);
+    }
+}
+
+static gg_status judge_round(judgement *j, gg_arena *arena, int round) {
+    gg_round_record record = {0};
+    gg_status status =
+        gg_judge_round(arena, j->settings, &j->problem, &j->rules, j->worker, round, &record);
+    if (!record.observation.trial)
+        return status;
+    const char *error = gg_format(j->arena, "%s", gg_error_message());
+    gg_result_add_round(j->result, &record);
+    j->backend_worked |= backend_worked(&record.observation);
+    count_tensors(j, &record);
+    explain_failure(j, &record);
+    check_own_backward(j, &record.observation);
+    if (j->failed && j->problem.rounds > 1)
+        gg_result_remark(j->result, "notes",
+                         gg_format(j->arena, "in round %d of %d", round + 1, j->problem.rounds));
+    if (j->settings->dump && (j->failed || status != GG_OK || round + 1 == j->problem.rounds))
+        GG_TRY(dump(j, &record));
+    if (status == GG_OK && j->settings->finite_differences &&
+        gg_trial_check_gradients(&record.trial, &j->probes) != GG_OK)
+        fail(j, gg_error_message());
+    return status == GG_OK ? GG_OK : GG_FAIL(status, "%s", error);
+}
+
+// A case that is valid in its own type, but not in this one, is not mistaken.
+static bool traces_in_own_type(const judgement *j, gg_load_options options) {
+    gg_arena arena = {0};
+    gg_problem problem;
+    gg_trial trial;
+    options.dtype = GG_NO_TYPE;
+    bool traces = gg_problem_load(&arena, j->job->origin, &options, &problem) == GG_OK &&
+                  gg_trial_create(&arena, &problem, &(gg_trial_options){0}, &trial) == GG_OK;
+    if (traces) {
+        gg_observation o;
+        gg_observation_start(&o, &arena, &trial, &j->rules, false);
+        traces = gg_observe_reference(&o) == GG_OK && gg_trial_check_definitions(&trial) == GG_OK;
+    }
+    gg_arena_free(&arena);
+    return traces;
+}
+
+static gg_status judge_rounds(judgement *j) {
+    const gg_settings *settings = j->settings;
+    gg_load_options options = {j->job->dtype, j->job->seed, &settings->dims, settings->no_grad};
+    GG_TRY(gg_problem_load(j->arena, j->job->origin, &options, &j->problem));
+    gg_result_set_text(j->result, "dtype", gg_dtype_name(j->problem.dtype));
+    for (int i = 0; i < j->problem.notes.count; i++)
+        gg_result_remark(j->result, "notes", j->problem.notes.items[i]);
+    GG_TRY(gg_select_rules(settings, &j->problem, j->worker->spec, &j->rules));
+    j->worker->seconds_left = settings->timeout;
+    gg_status status = GG_OK;
+    for (int round = 0; round < j->problem.rounds && status == GG_OK && !j->failed; round++) {
+        gg_arena arena = {0};
+        status = judge_round(j, &arena, round);
+        gg_arena_free(&arena);
+    }
+    if (status != GG_INVALID)
+        return status;
+    const char *error = gg_format(j->arena, "%s", gg_error_message());
+    if (j->problem.retyped && traces_in_own_type(j, options))
+        return GG_FAIL(GG_UNSUPPORTED, "the case has no form in %s: %s",
+                       gg_dtype_name(j->problem.dtype), error);
+    bool placed = gg_starts_with(error, j->job->origin->path);
+    return GG_FAIL(GG_INVALID, "%s%s%s", placed ? "" : j->job->origin->place, placed ? "" : ": ",
+                   error);
+}
+
+static const char *fallback_names(const judgement *j) {
+    gg_strings names = {0};
+    const char *name;
+    json_t *count;
+    json_object_foreach (json_object_get(j->result, "fallback"), name, count)
+        gg_strings_add(j->arena, &names, name);
+    return gg_strings_join(j->arena, &names, ", ");
+}
+
+static void report_probes(judgement *j) {
+    if (j->probes.agreed || j->probes.skipped)
+        gg_result_say(
+            j->result,
+            gg_format(j->arena,
+                      "finite differences agree at %d of %d probes; any others are at kinks",
+                      j->probes.agreed, j->probes.agreed + j->probes.skipped));
+    json_object_set_new(j->result, "probes_agreed", json_integer(j->probes.agreed));
+}
+
+// The status of a job in which nothing failed.
+static const char *conclude(judgement *j) {
+    const char *fallback = fallback_names(j);
+    bool strict = j->settings->no_fallback;
+    if (!j->backend_worked || (!j->judged && j->unjudged)) {
+        gg_result_say(
+            j->result,
+            j->backend_worked ? gg_format(j->arena, "nothing could be judged: %s", j->unjudged)
+            : fallback[0] ? gg_format(j->arena, "the backend ran none of it: it lacks %s", fallback)
+                          : "the backend ran none of it: its nodes are the harness's work");
+        return strict ? "fail" : "unsupported";
+    }
+    if (strict && (fallback[0] || j->unjudged)) {
+        gg_result_say(j->result, gg_format(j->arena, "--no-fallback: %s%s",
+                                           fallback[0] ? fallback : j->unjudged,
+                                           fallback[0] ? " ran on the reference" : ""));
+        return "fail";
+    }
+    if (j->settings->finite_differences)
+        report_probes(j);
+    if (!j->worker->spec->path && !j->anything_compared && !j->probes.agreed)
+        gg_result_say(j->result, "nothing was compared: the case has no recorded values");
+    return "pass";
+}
+
+json_t *gg_judge(const gg_settings *settings, const gg_job *job, gg_worker *worker) {
+    double start = gg_seconds_now();
+    gg_arena arena = {0};
+    judgement j = {settings, job, worker, &arena,
+                   .result = gg_result_without_run(job, worker->spec, "error", "")};
+    gg_status status = judge_rounds(&j);
+    const json_t *culprit = json_object_get(j.result, "culprit");
+    if (status != GG_OK && !gg_equal(text_at(culprit, "message"), gg_error_message()))
+        gg_result_say(j.result, gg_error_message());
+    gg_result_set_text(j.result, "status",
+                       status == GG_CRASHED                  ? "crash"
+                       : status == GG_TIMED_OUT              ? "timeout"
+                       : status == GG_MISBEHAVED || j.failed ? "fail"
+                       : status == GG_UNSUPPORTED ? (settings->no_fallback ? "fail" : "unsupported")
+                       : status != GG_OK          ? "error"
+                                                  : conclude(&j));
+    // A faulty backend may have damaged its own memory, which the next case must not pay for.
+    if (culprit && !json_object_get(culprit, "index"))
+        gg_worker_stop(worker);
+    json_object_set_new(j.result, "seconds",
+                        json_real(round((gg_seconds_now() - start) * 1e4) / 1e4));
+    gg_arena_free(&arena);
+    return j.result;
+}

@@ -1,0 +1,94 @@
+// Running a trial on a backend, node by node, and what was seen on the way.
+#pragma once
+
+#include "harness/judge/compare.h"
+#include "harness/judge/simulate.h"
+#include "harness/judge/trial.h"
+
+typedef struct gg_culprit {
+    const gg_operation *operation; // NULL if there is none; it may be deep in a body
+    const char *message;
+    gg_worst worst;
+    gg_operations group; // of a fault that shows only when nodes are fused
+
+    // What the backend gave the top-level operation that holds it.
+    const gg_operation *step;
+    gg_tensor **step_inputs;
+} gg_culprit;
+
+// How each top-level operation ran.
+typedef enum { GG_NOT_RUN, GG_RAN_WHOLE, GG_RAN_IN_PARTS, GG_RAN_ON_REFERENCE } gg_manner;
+
+typedef struct gg_observation {
+    gg_arena *arena;
+    const gg_trial *trial;
+    gg_world world;
+    bool node_checks;
+
+    gg_tensor **actual; // by target; NULL where the backend gave none
+    bool complete;      // false if it stopped early: there is a culprit, or `stopped` says why
+    const char *stopped;
+    gg_culprit culprit;
+    gg_manner *manners; // by operation
+    gg_operations fallbacks;
+    bool is_reference, own_autodiff;
+    bool has_unseen_work; // the targets come from a run whose nodes were not checked
+    int nodes_checked;
+    double node_used;
+
+    gg_branch **branches; // by operation: the backend's
+    gg_tensor **shifts;   // by value
+    bool *stored;         // by value
+    int64_t subgradients; // elements at which it took another than PyTorch's
+    const char **doubts;  // by value: why it cannot be judged
+    bool worth_redrawing; // a doubt comes from a branch that the backend does not show
+    const char *overflow; // where a narrow type rightly overflowed first
+    uint32_t *digests;    // by operation, of its results; the caller sets it if it wants them
+} gg_observation;
+
+void gg_observation_start(gg_observation *o, gg_arena *arena, const gg_trial *trial,
+                          const gg_rules *rules, bool node_checks);
+
+// One call of a backend for an operation.
+typedef struct gg_attempt {
+    const char *how; // "" for the plain call, whose outputs are passed on
+    gg_tensor **outputs;
+    const char *fault; // of memory, or NULL
+} gg_attempt;
+
+typedef struct gg_attempts {
+    gg_attempt *items;
+    int count; // 0: the backend does not take this operation whole
+} gg_attempts;
+
+typedef struct gg_driver {
+    gg_status (*run)(void *context, gg_arena *arena, const gg_operation *operation,
+                     gg_tensor *const *inputs, gg_attempts *attempts);
+    void (*release)(void *context, const gg_value *value); // optional
+    void *context;
+    bool quiet_fallback; // what the backend is not asked for is no fallback
+} gg_driver;
+
+// GG_MISBEHAVED, GG_CRASHED and GG_TIMED_OUT come from the backend, and leave a culprit.
+gg_status gg_observe(gg_observation *o, const gg_driver *driver);
+
+// The drivers of the two levels.
+gg_status gg_observe_operators(gg_observation *o, gg_worker *worker);
+gg_status gg_observe_models(gg_observation *o, gg_worker *worker);
+
+// For gg_trial_options; the context is the gg_worker.
+bool gg_worker_claims(void *context, const gg_operation *composite);
+
+// Node checks. This computes an operation on the backend's own inputs and notes its branches. It
+// then judges the attempts; with none, it gives the results in `outputs`, held by `arena`.
+gg_status gg_check_node(gg_observation *o, gg_arena *arena, const gg_operation *operation,
+                        gg_tensor *const *inputs, const gg_attempts *attempts, gg_tensor **outputs);
+
+// Keeps the first. The message is copied.
+void gg_blame(gg_observation *o, const gg_operation *operation, const char *message);
+
+// "y", or "the gradient of x".
+const char *gg_result_name(gg_arena *arena, const gg_operation *operation, int index);
+
+// Marks the outputs of an operation, and so all that follows from them, as beyond judging.
+void gg_doubt(gg_observation *o, const gg_operation *operation, const char *reason);

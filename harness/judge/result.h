@@ -1,0 +1,15 @@
+// A result's JSON, built up round by round. docs/results.md describes it.
+#pragma once
+
+#include "harness/judge/judge.h"
+
+void gg_result_set_text(json_t *result, const char *key, const char *text);
+
+// Appends to the list under `key`, unless it has this text.
+void gg_result_remark(json_t *result, const char *key, const char *text);
+
+// Adds a line to the message.
+void gg_result_say(json_t *result, const char *text);
+
+// The culprit, the counts, and each tensor where this round is its worst so far.
+void gg_result_add_round(json_t *result, const gg_round_record *record);

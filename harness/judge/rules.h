@@ -1,0 +1,64 @@
+// Tolerance rules and known failures. For each setting, the last rule that matches and has it wins.
+#pragma once
+
+#include "harness/cases/case.h"
+#include "harness/worker/worker.h"
+
+#include <stdatomic.h>
+
+// What a rule selects by.
+typedef struct gg_subject {
+    const gg_case *origin;
+    const gg_backend_spec *backend;
+    gg_dtype dtype;
+} gg_subject;
+
+typedef struct gg_setting {
+    bool given, automatic;
+    double value;
+} gg_setting;
+
+typedef enum { GG_RULE_SHIPPED, GG_RULE_CASE, GG_RULE_USER, GG_RULE_FLAG } gg_rule_origin;
+
+typedef struct gg_rule {
+    gg_rule_origin origin;
+    const char *place, *reason;
+    gg_strings cases, backends, dtypes, tensors, operators; // globs; none selects everything
+    gg_setting rtol, atol;
+    int precision; // bits of significand that the operators compute with, or 0
+    enum { GG_KINKS_UNSET, GG_KINKS_ANY, GG_KINKS_PYTORCH } kinks;
+    atomic_bool reached, used; // its backend and type ran; it decided or could have
+} gg_rule;
+
+typedef struct gg_rules {
+    gg_rule **items;
+    int count;
+} gg_rules;
+
+// Appends the rules of a file, or of every YAML file below a folder.
+gg_status gg_rules_load(gg_arena *arena, const char *path, gg_rule_origin origin, gg_rules *rules);
+
+// Appends one rule or a list of them.
+gg_status gg_rules_read(gg_arena *arena, const gg_yaml *yaml, gg_rule_origin origin,
+                        gg_rules *rules);
+
+// A number that is not negative, or "auto".
+gg_status gg_setting_parse(const char *text, const char *what, gg_setting *setting);
+
+// A list of {case, backend, dtype, reason}.
+gg_status gg_expectations_load(gg_arena *arena, const char *path, gg_rules *expected);
+
+bool gg_rule_selects(gg_rule *rule, const gg_subject *subject);
+
+typedef struct gg_tolerance {
+    gg_setting rtol, atol;
+    const char *place;
+} gg_tolerance;
+
+// `rules` all select the subject. With `named_only`, those count that name a case or are flags.
+void gg_rules_apply(const gg_rules *rules, const char *tensor, bool named_only,
+                    gg_tolerance *tolerance);
+
+// 0 unless a rule lowers it.
+int gg_rules_precision(const gg_rules *rules, const char *op_type);
+bool gg_rules_demand_pytorch(const gg_rules *rules, const char *op_type);
