@@ -25,8 +25,9 @@ Test(coverage, every_operator_has_a_kernel_with_a_bound_or_expands_or_unfolds) {
 
 // The table does not hold the types of outputs.
 static bool gives_no_floats(const gg_op *op) {
-    const char *const names[] = {"ArgMax", "ArgMin", "Equal", "Greater",    "GreaterOrEqual",
-                                 "IsInf",  "IsNaN",  "Less",  "LessOrEqual"};
+    const char *const names[] = {
+        "ArgMax", "ArgMin", "Equal", "Greater",    "GreaterOrEqual", "NonMaxSuppression",
+        "IsInf",  "IsNaN",  "Less",  "LessOrEqual"};
     for (int i = 0; i < GG_COUNT(names); i++)
         if (gg_equal(op->name, names[i]))
             return true;

@@ -73,15 +73,9 @@ Test(layout, unique_counts_all_nans_as_one_last_value) {
     assert_holds(call.out[3], INTS(1, 2, 1, 2));
 }
 
-static gg_call scattered(const char *reduction) {
+static gg_value *scattered(const char *reduction) {
     gg_values inputs = GG_IN(VECTOR(1, 2, 3), INTS(0, 0, -3, 1), VECTOR(1, -4, 1, -2));
-    return ran(with_text("ScatterElements", inputs, "reduction", reduction));
-}
-
-static const gg_tensor *scale_of(gg_call call) {
-    gg_tensor **scales;
-    GG_ASSERT_OK(gg_bound_scales(&call, &scales));
-    return scales[0];
+    return with_text("ScatterElements", inputs, "reduction", reduction);
 }
 
 Test(layout, a_scatter_is_bounded_by_the_terms_that_meet_in_each_element) {
@@ -93,7 +87,7 @@ Test(layout, a_scatter_is_bounded_by_the_terms_that_meet_in_each_element) {
 
 // The data ties with updates 0 and 2. A backend may give all to one of them, but not to update 3.
 Test(layout, only_the_winners_of_a_scattered_maximum_may_share_its_gradient) {
-    gg_call call = scattered("max");
+    gg_call call = ran(scattered("max"));
     const gg_tensor *dy[] = {VECTOR(3, 5, 7)->given};
     gg_tensor *expected[] = {VECTOR(1, 5, 7)->given, NULL, VECTOR(1, 0, 1, 0)->given};
     gg_tensor *actual[] = {VECTOR(0, 0, 7)->given, NULL, VECTOR(0, 0, 3, 5)->given};

@@ -53,6 +53,17 @@ static inline gg_call ran(gg_value *y) {
     return call;
 }
 
+static inline const gg_tensor *result(gg_value *y) {
+    return ran(y).out[0];
+}
+
+static inline const gg_tensor *scale_of(gg_value *y) {
+    gg_call call = ran(y);
+    gg_tensor **scales;
+    GG_ASSERT_OK(gg_bound_scales(&call, &scales));
+    return scales[0];
+}
+
 static inline gg_value *plain(const char *op_type, gg_values inputs) {
     return gg_emit(b, op_type, inputs, GG_PLAIN);
 }

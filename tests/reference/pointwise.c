@@ -11,17 +11,6 @@ static gg_value *typed(gg_dtype type, gg_value *x) {
     return gg_given(b, "x", gg_tensor_keep(gg_test_arena(), view));
 }
 
-static const gg_tensor *result(gg_value *y) {
-    return ran(y).out[0];
-}
-
-static const gg_tensor *scale_of(gg_value *y) {
-    gg_call call = ran(y);
-    gg_tensor **scales;
-    GG_ASSERT_OK(gg_bound_scales(&call, &scales));
-    return scales[0];
-}
-
 static double margin_of(gg_value *y) {
     gg_call call = ran(y);
     return call.op->margin(&call);
