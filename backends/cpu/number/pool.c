@@ -11,7 +11,7 @@ static int64_t find_largest(gg_cpu_call *call, const gg_cpu_window *w, const num
     int64_t best = GG_CPU_PADDING;
     for (int64_t tap = 0; tap < w->taps; tap++) {
         int64_t at = w->sources[tap * w->positions + position];
-        if (at >= 0 && (best < 0 || (!gg_cpu_is_nan(image[best]) && !(image[at] <= image[best]))))
+        if (at >= 0 && (best < 0 || image[at] > image[best] || gg_cpu_is_nan(image[at])))
             best = at;
     }
     if (best < 0)
