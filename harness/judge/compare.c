@@ -44,7 +44,7 @@ gg_comparison gg_compare(const gg_tensor *expected, const gg_tensor *actual,
                          const gg_allowance *a) {
     gg_comparison c = {.worst = actual->count ? 0 : -1};
     const gg_dtype_info *format = gg_dtype_describe(actual->type);
-    bool floating = format->precision, rounds = a->rounds_once && floating && format->bits < 32;
+    bool floating = format->precision, rounds = a->rounds_once && floating && format->bits == 16;
     for (int64_t i = 0; i < actual->count; i++) {
         double allowed = a->each ? a->each[i] : 0, error;
         bool finite = true;

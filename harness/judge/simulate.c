@@ -77,7 +77,7 @@ static gg_flip follow(gg_call *call, const gg_operation *kernel, const gg_branch
     for (int k = 0; k < kernel->output_count; k++) {
         const gg_tensor *theirs = branch->outputs[k];
         gg_tensor *own = call->out[k];
-        bool floating = theirs && gg_is_floating(own->type);
+        bool floating = theirs && gg_is_real(own->type);
         for (int64_t i = 0; theirs && own->count == theirs->count && i < own->count; i++) {
             if (own->integer[i] == theirs->integer[i])
                 continue;

@@ -319,7 +319,8 @@ static gg_status judge_tensor(judging *j, int index, gg_tensor_verdict *v) {
     gg_comparison c;
     if (o->is_reference && gg_is_floating(actual->type) && expected->type != GG_FLOAT64)
         GG_TRY(round_like(o->arena, expected, &actual));
-    if (gg_is_floating(actual->type))
+    // An 8- or 4-bit float is a quantised value, and as exact as an integer.
+    if (gg_is_real(actual->type))
         GG_TRY(compare_floats(j, index, actual, v, &c));
     else
         c = gg_compare(expected, actual, &(gg_allowance){0});
@@ -330,7 +331,7 @@ static gg_status judge_tensor(judging *j, int index, gg_tensor_verdict *v) {
         v->status = GG_TENSOR_UNJUDGED;
         v->message = o->doubts[target->value->id];
     }
-    if (j->measured && gg_is_floating(actual->type)) {
+    if (j->measured && gg_is_real(actual->type)) {
         v->noise = noise_of(j, index);
         v->auto_atol = auto_allowance(j, index);
     }
