@@ -31,7 +31,7 @@
   op: Gelu
   seed: 1
   sweep: {approximate: [none, tanh]}
-  inputs: {x: {shape: [67], fill: {choice: [-60000, -700, -100, -89, 89, 100, 700, 60000]}}}
+  inputs: {x: {shape: [67], fill: {choice: [-60000, -700, -100, -89, 1, 89, 100, 700, 60000]}}}
 
 - name: gelu_scalar
   op: Gelu

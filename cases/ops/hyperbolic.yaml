@@ -74,7 +74,7 @@
 - name: tanh_large
   op: Tanh
   seed: 1
-  inputs: {x: {shape: [67], fill: {choice: [-60000, -700, -100, -89, 89, 100, 700, 60000]}}}
+  inputs: {x: {shape: [67], fill: {choice: [-60000, -700, -100, -89, 1, 89, 100, 700, 60000]}}}
 
 - name: asinh
   op: Asinh

@@ -26,4 +26,4 @@
 - name: softplus_large
   op: Softplus
   seed: 1
-  inputs: {x: {shape: [67], fill: {choice: [-60000, -700, -100, -89, 89, 100, 700, 60000]}}}
+  inputs: {x: {shape: [67], fill: {choice: [-60000, -700, -100, -89, 1, 89, 100, 700, 60000]}}}

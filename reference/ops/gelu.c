@@ -17,29 +17,31 @@ static gg_status gelu_forward(gg_call *call) {
                                               : gg_map_reals(call, gelu_erf);
 }
 
-// 2 dy/dx = 1 + erf(x / sqrt 2) + x sqrt(2 / pi) exp(-x^2 / 2)
-static gg_value *twice_erf_slope(gg_builder *b, gg_value *x) {
+// dy/dx = (1 + erf(x / sqrt 2) + x sqrt(2 / pi) exp(-x^2 / 2)) / 2
+static gg_value *erf_slope(gg_builder *b, gg_value *x) {
     gg_value *gate = gg_plus(b, gg_unary(b, "Erf", gg_scale(b, x, M_SQRT1_2)), 1);
     gg_value *bell = gg_unary(b, "Exp", gg_scale(b, gg_squared(b, x), -0.5));
-    return gg_add(b, gate, gg_scale(b, gg_mul(b, x, bell), root_two_over_pi));
+    return gg_scale(b, gg_add(b, gate, gg_scale(b, gg_mul(b, x, bell), root_two_over_pi)), 0.5);
 }
 
-// 2 dy/dx = 1 + t + x (1 - t^2) dz/dx, with t = tanh z. From |x| = 10 on, |t| is 1 even in
-// float64, so x is clipped there and its cube cannot overflow.
-static gg_value *twice_tanh_slope(gg_builder *b, gg_value *x) {
+// With w = 2 z, the gate is sigmoid(w), and dy/dx = sigmoid(w) (1 + x sigmoid(-w) dw/dx). From
+// |x| = 10 on that is within 1e-35 of 0 or 1, so x is clipped there and its cube cannot overflow.
+static gg_value *tanh_slope(gg_builder *b, gg_value *x) {
+    const double linear = 2 * root_two_over_pi;
     gg_value *low = gg_like(b, x, -10), *high = gg_like(b, x, 10);
     x = gg_emit(b, "Clip", GG_IN(x, low, high), GG_PLAIN);
-    gg_value *bend = gg_scale(b, gg_squared(b, x), root_two_over_pi * cubic);
-    gg_value *t = gg_unary(b, "Tanh", gg_mul(b, x, gg_plus(b, bend, root_two_over_pi)));
-    gg_value *inner = gg_mul(b, x, gg_plus(b, gg_scale(b, bend, 3), root_two_over_pi));
-    gg_value *change = gg_mul(b, inner, gg_one_minus(b, gg_squared(b, t)));
-    return gg_add(b, gg_plus(b, t, 1), change);
+    gg_value *bend = gg_scale(b, gg_squared(b, x), linear * cubic);
+    gg_value *w = gg_mul(b, x, gg_plus(b, bend, linear));
+    gg_value *inner = gg_mul(b, x, gg_plus(b, gg_scale(b, bend, 3), linear));
+    gg_value *change = gg_mul(b, inner, gg_unary(b, "Sigmoid", gg_unary(b, "Neg", w)));
+    gg_value *gate = gg_unary(b, "Sigmoid", w);
+    return gg_mul(b, gate, gg_plus(b, change, 1));
 }
 
 static void gelu_gradient(gg_builder *b, gg_backward *g) {
-    gg_value *twice = gg_is(g->call, "approximate", "tanh") ? twice_tanh_slope(b, g->x[0])
-                                                            : twice_erf_slope(b, g->x[0]);
-    g->dx[0] = gg_mul(b, g->dy[0], gg_scale(b, twice, 0.5));
+    gg_value *x = g->x[0];
+    g->dx[0] = gg_mul(b, g->dy[0],
+                      gg_is(g->call, "approximate", "tanh") ? tanh_slope(b, x) : erf_slope(b, x));
 }
 
 const gg_op gg_op_gelu = {
