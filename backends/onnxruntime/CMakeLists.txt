@@ -1,0 +1,30 @@
+# Only the header is needed here: the library is loaded at run time.
+set(ONNXRUNTIME_ROOT "" CACHE PATH "A release of ONNX Runtime, or the folder of its C header")
+
+set(cache $ENV{HOME}/.cache)
+if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+  set(cache $ENV{XDG_CACHE_HOME})
+endif()
+set(fetched ${cache}/gradgate/onnxruntime)
+# The glob makes the first build after scripts/fetch-onnxruntime configure again.
+file(GLOB pinned_library CONFIGURE_DEPENDS ${fetched}/lib/libonnxruntime.so.1.24.2)
+set(GG_PINNED_ONNXRUNTIME "${pinned_library}" CACHE INTERNAL "The release that the tests describe")
+
+set(suffixes include include/onnxruntime include/onnxruntime/core/session onnxruntime)
+if(ONNXRUNTIME_ROOT)
+  set(roots ${ONNXRUNTIME_ROOT} NO_DEFAULT_PATH REQUIRED)
+else()
+  set(roots ${fetched} ENV CONDA_PREFIX)
+endif()
+find_path(header_folder onnxruntime_c_api.h HINTS ${roots} PATH_SUFFIXES ${suffixes} NO_CACHE)
+
+if(header_folder)
+  gg_add_backend(onnxruntime backend.c library.c provider.c session.c)
+  target_include_directories(backend_onnxruntime SYSTEM PRIVATE ${header_folder})
+  target_link_libraries(backend_onnxruntime PRIVATE ${CMAKE_DL_LIBS})
+  string(REGEX REPLACE "/include(/onnxruntime.*)?/?$" "" prefix ${header_folder})
+  target_compile_definitions(backend_onnxruntime PRIVATE GG_HEADER_PREFIX="${prefix}")
+else()
+  message(STATUS "No header of ONNX Runtime: scripts/fetch-onnxruntime gets it")
+  gg_add_backend(onnxruntime absent.c)
+endif()
