@@ -215,6 +215,7 @@ static gg_status apply(gg_builder *b, const gg_node *node, const gg_scope *scope
                     .input_count = node->inputs.count,
                     .output_count = node->outputs.count,
                     .plan = scope ? (void *)gg_model_function(b->model, node) : NULL};
+    call.emitted = !scope;
     if (!call.plan)
         GG_TRY(gg_op_resolve(node, &call.op, &call.version));
     if (call.op->is_random)

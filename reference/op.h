@@ -54,6 +54,7 @@ typedef struct gg_call {
     void *plan;      // what the shape rule worked out, for the other rules
     gg_arena *arena; // for the plan, and for scratch memory
     gg_key key;      // for random operators
+    bool emitted;    // by a rule, so it is no node of the user's
 } gg_call;
 
 struct gg_builder;

@@ -22,7 +22,10 @@ static gg_status plan_cast(gg_call *call, gg_dtype to) {
     gg_dtype from = call->in[0]->type;
     cast_plan *plan = GG_PLAN(call, cast_plan);
     plan->to = to;
-    plan->rounds = gg_is_floating(to) && (!gg_is_floating(from) || is_narrower(to, from));
+    // A rule that casts between real types only says how a backend should hold a value.
+    bool nominal = call->emitted && gg_is_real(from) && gg_is_real(to);
+    plan->rounds =
+        gg_is_floating(to) && !nominal && (!gg_is_floating(from) || is_narrower(to, from));
     plan->saturate = !gg_has(call, "saturate") || gg_int(call, "saturate");
     plan->loses_infinity =
         call->version < 24 && gg_dtype_describe(to)->specials == GG_SPECIALS_NAN_MINUS_ZERO;
@@ -127,12 +130,12 @@ static double jump_distance(const cast_plan *plan, double x) {
 
 static double cast_margin(const gg_call *call) {
     const gg_tensor *x = call->in[0];
-    gg_dtype to = call->out[0]->type;
-    if (!gg_is_floating(x->type) || (gg_is_floating(to) && !is_narrower(to, x->type)))
+    const cast_plan *plan = call->plan;
+    if (!gg_is_floating(x->type) || (gg_is_floating(plan->to) && !plan->rounds))
         return INFINITY;
     double margin = DBL_MAX;
     for (int64_t i = 0; i < x->count; i++)
-        margin = gg_narrow_margin(margin, jump_distance(call->plan, x->real[i]));
+        margin = gg_narrow_margin(margin, jump_distance(plan, x->real[i]));
     return margin;
 }
 
