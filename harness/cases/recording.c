@@ -119,11 +119,15 @@ static gg_status read_tolerance(gg_problem *problem, const char *path) {
     json_error_t error;
     json_t *about = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
     GG_REQUIRE(about, "%s:%d: %s", path, error.line, error.text);
-    int wrong = json_unpack_ex(about, &error, 0, "{s?F s?F}", "rtol", &problem->recorded_rtol,
-                               "atol", &problem->recorded_atol);
+    int rounded = 0;
+    int wrong = json_unpack_ex(about, &error, 0, "{s?F s?F s?b}", "rtol", &problem->recorded_rtol,
+                               "atol", &problem->recorded_atol, "rounded_constants", &rounded);
+    problem->rounded_constants = rounded;
     json_decref(about);
-    GG_REQUIRE(!wrong && !(problem->recorded_rtol < 0) && !(problem->recorded_atol < 0),
-               "%s: rtol and atol must be numbers, and not negative", path);
+    GG_REQUIRE(
+        !wrong && !(problem->recorded_rtol < 0) && !(problem->recorded_atol < 0),
+        "%s: rtol and atol must be numbers, and not negative, and rounded_constants true or false",
+        path);
     return GG_OK;
 }
 

@@ -26,7 +26,8 @@ typedef struct {
 
 gg_status gg_observe_reference(gg_observation *o) {
     const gg_trial *trial = o->trial;
-    o->world.float64 = o->complete = o->is_reference = true;
+    o->world.float64 |= !trial->problem->rounded_constants;
+    o->complete = o->is_reference = true;
     gg_exact_pass exact = {{.wanted = gg_trial_values(trial), .wanted_count = trial->target_count},
                            NULL,
                            o->branches,
@@ -116,7 +117,7 @@ static gg_status measure(judging *j, measurement level) {
 }
 
 static gg_dtype judged_type(const judging *j, int index) {
-    return j->o->is_reference ? GG_FLOAT64 : j->watched[index]->type;
+    return j->o->is_reference && j->o->world.float64 ? GG_FLOAT64 : j->watched[index]->type;
 }
 
 static double noise_of(const judging *j, int index) {
