@@ -57,6 +57,8 @@ def record(
     for stale in data.glob("*.pb"):
         stale.unlink()
     graph = _export(module, inputs, data.parent / "model.onnx", options)
+    # An export rounds what it folds, and constants such as an epsilon; the float64 run does not.
+    (data.parent / "data.json").write_text('{"rounded_constants": true}\n')
     run = _run_in_float64(module, inputs, seed)
     if len(run.outputs) != len(graph.output):
         raise ValueError(f"the module gives {len(run.outputs)} tensors, not {len(graph.output)}")

@@ -65,13 +65,14 @@
     v: {shape: [1, 2, 3, 5]}
     mask: {values: [[0.5, -.inf, 0], [-.inf, -1, 2]]}
 
+# Logits from 96 to 200, past the range of exp in float32, and exact even in bfloat16.
 - name: attention_large_logits
   seed: 1
   op: Attention
   attributes: {scale: 1.0}
   inputs:
-    q: {shape: [1, 2, 5, 4], fill: {uniform: [5, 6]}}
-    k: {shape: [1, 2, 7, 4], fill: {uniform: [5, 5.25]}}
+    q: {shape: [1, 2, 5, 4], fill: {integers: [1, 2]}}
+    k: {shape: [1, 2, 7, 4], fill: {integers: [24, 25]}}
     v: {shape: [1, 2, 7, 3]}
 
 - name: attention_cache
