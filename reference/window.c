@@ -163,7 +163,8 @@ gg_status gg_shape_pool(gg_call *call) {
 
 gg_status gg_shape_global_pool(gg_call *call) {
     const gg_shape *x = &call->in[0]->shape;
-    GG_REQUIRE(x->rank >= 2, "the input has shape %s, but needs a batch and channels",
+    GG_REQUIRE(x->rank >= 2 && gg_shape_span(x, 2, x->rank),
+               "the input has shape %s, but needs a batch, channels and at least one cell",
                GG_SHAPE_TEXT(x));
     gg_window *w = GG_PLAN(call, gg_window);
     w->rank = x->rank - 2;

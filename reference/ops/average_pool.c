@@ -65,7 +65,7 @@ const gg_op gg_op_average_pool = {
 };
 
 static void global_average_pool_gradient(gg_builder *b, gg_backward *g) {
-    gg_value *share = gg_scale(b, g->dy[0], 1 / fmax(divisor_at(g->call, 0), 1));
+    gg_value *share = gg_scale(b, g->dy[0], 1 / divisor_at(g->call, 0));
     g->dx[0] = gg_expand(b, share, &g->x[0]->shape);
 }
 
