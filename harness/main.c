@@ -14,6 +14,11 @@ static const command commands[] = {
     {"list", "[PATH...]", "print the names of cases, one a line", GG_LIST, gg_command_list},
     {"backends", "", "say of each backend whether it is available, or why not", GG_BACKENDS,
      gg_command_backends},
+    {"calibrate", "[PATH...]", "write tolerance rules from measured noise", GG_CALIBRATE,
+     gg_command_calibrate},
+    {"shrink", "PATH", "cut a failing case down to a small recorded case in --out", GG_SHRINK,
+     gg_command_shrink},
+    {"export", "PATH", "write a case as a recorded case in --out", GG_EXPORT, gg_command_export},
 };
 
 static void describe_commands(FILE *stream) {

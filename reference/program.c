@@ -36,6 +36,15 @@ bool gg_operation_any(const gg_operation *operation, bool (*holds)(const gg_oper
     return holds(operation);
 }
 
+static bool draws_numbers(const gg_operation *operation) {
+    const gg_call *call = &operation->call;
+    return operation->role == GG_KERNEL && call->op->is_random && call->op->is_random(call);
+}
+
+bool gg_operation_is_random(const gg_operation *operation) {
+    return gg_operation_any(operation, draws_numbers);
+}
+
 void gg_error_at_node(const gg_node *node) {
     gg_error_prefix("%s%snode '%s' (%s)", node->place ? node->place : "", node->place ? ": " : "",
                     node->name, node->op_type);

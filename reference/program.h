@@ -76,6 +76,8 @@ bool gg_operation_is_bookkeeping(const gg_operation *operation);
 // Whether `holds` is true of the operation or of any in its body.
 bool gg_operation_any(const gg_operation *operation, bool (*holds)(const gg_operation *));
 
+bool gg_operation_is_random(const gg_operation *operation);
+
 // The cotangents among the inputs of a backward step, or among tensors that stand for them.
 #define GG_COTANGENTS(step, inputs) ((inputs) + (step)->input_count - (step)->forward->output_count)
 

@@ -91,12 +91,16 @@ static gg_problem blank_problem(gg_arena *arena, const gg_case *c) {
     return problem;
 }
 
+// A bare model's name may be its path, which must not matter.
+gg_key gg_case_key(const gg_case *c, int64_t seed) {
+    return gg_key_name(gg_key_number((gg_key){0}, (uint64_t)seed),
+                       c->kind == GG_CASE_BARE ? c->family : c->name);
+}
+
 gg_status gg_problem_load(gg_arena *arena, const gg_case *c, const gg_load_options *options,
                           gg_problem *problem) {
     *problem = blank_problem(arena, c);
-    problem->key = gg_key_name(gg_key_number((gg_key){0}, (uint64_t)options->seed), c->family);
-    if (c->kind == GG_CASE_YAML) // a bare model's name may be its path, which must not matter
-        problem->key = gg_key_name(problem->key, c->name);
+    problem->key = gg_case_key(c, options->seed);
     for (int i = 0; options->dims && i < options->dims->count; i++)
         gg_dims_set(arena, &problem->dims, options->dims->items[i].name,
                     options->dims->items[i].size);

@@ -74,6 +74,8 @@ typedef struct gg_load_options {
 gg_status gg_problem_load(gg_arena *arena, const gg_case *c, const gg_load_options *options,
                           gg_problem *problem);
 
+gg_key gg_case_key(const gg_case *c, int64_t seed);
+
 // The key of all that is drawn in a round. Attempts after the first are redraws.
 gg_key gg_problem_key(const gg_problem *problem, int round, int attempt);
 

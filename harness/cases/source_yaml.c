@@ -96,7 +96,9 @@ static gg_status read_fill(gg_arena *arena, const gg_yaml *fill, const gg_dims *
         [GG_FILL_CHOICE] = "choice",     [GG_FILL_INTEGERS] = "integers",
         [GG_FILL_DISTINCT] = "distinct",
     };
-    source->fill = GG_FILL_CHOICE;
+    source->fill = gg_equal(fill->text, "mask") ? GG_FILL_MASK : GG_FILL_CHOICE;
+    if (source->fill == GG_FILL_MASK)
+        return GG_OK;
     if (fill->kind == GG_YAML_SCALAR)
         return read_values(arena, fill, dims, source);
     GG_TRY(gg_yaml_check_keys(fill, "a fill that is not a number",

@@ -71,3 +71,5 @@ gg_status gg_command_run(gg_options *options, int *exit_status);
 gg_status gg_command_list(gg_options *options, int *exit_status);
 gg_status gg_command_backends(gg_options *options, int *exit_status);
 gg_status gg_command_calibrate(gg_options *options, int *exit_status);
+gg_status gg_command_shrink(gg_options *options, int *exit_status);
+gg_status gg_command_export(gg_options *options, int *exit_status);

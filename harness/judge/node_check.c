@@ -245,11 +245,6 @@ static bool can_jump(const gg_operation *operation) {
     return operation->role == GG_KERNEL && operation->call.op->margin;
 }
 
-static bool draws_numbers(const gg_operation *operation) {
-    return operation->role == GG_KERNEL && operation->call.op->is_random &&
-           operation->call.op->is_random(&operation->call);
-}
-
 static gg_status judge_attempts(check *c, const gg_attempts *attempts) {
     gg_observation *o = c->o;
     if (o->culprit.operation)
@@ -282,7 +277,7 @@ gg_status gg_check_node(gg_observation *o, gg_arena *arena, const gg_operation *
                         gg_tensor *const *inputs, const gg_attempts *attempts,
                         gg_tensor **outputs) {
     check c = {o, arena, operation, inputs};
-    bool random = attempts->count && gg_operation_any(operation, draws_numbers);
+    bool random = attempts->count && gg_operation_is_random(operation);
     bool judged = attempts->count && !random;
     if (random)
         gg_doubt(

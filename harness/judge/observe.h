@@ -84,6 +84,10 @@ bool gg_worker_claims(void *context, const gg_operation *composite);
 gg_status gg_check_node(gg_observation *o, gg_arena *arena, const gg_operation *operation,
                         gg_tensor *const *inputs, const gg_attempts *attempts, gg_tensor **outputs);
 
+// Marks what depends on random numbers as beyond judging. For a trial whose expected values are
+// recorded: they were drawn by another generator.
+void gg_doubt_random(gg_observation *o);
+
 // Keeps the first. The message is copied.
 void gg_blame(gg_observation *o, const gg_operation *operation, const char *message);
 

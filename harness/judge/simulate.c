@@ -14,7 +14,10 @@ double gg_noise_factor(gg_dtype type) {
     return gg_dtype_describe(type)->bits < 32 ? 8 : 64;
 }
 
+// A value of 8 bits or fewer is a branch: it is followed, and has no noise.
 double gg_noise_floor(gg_dtype type, double peak) {
+    if (!gg_is_real(type))
+        return 0;
     return gg_unit_roundoff(type) * fmax(peak, ldexp(1, gg_dtype_describe(type)->min_exponent));
 }
 

@@ -195,3 +195,19 @@ gg_value **gg_trial_values(const gg_trial *trial) {
         values[i] = trial->targets[i].value;
     return values;
 }
+
+gg_model gg_trial_model(const gg_trial *trial) {
+    gg_model model = trial->problem->model;
+    gg_graph *graph = &model.graph;
+    graph->outputs =
+        gg_arena_copy(trial->arena, graph->outputs, graph->output_count, sizeof(gg_port));
+    for (gg_port *port = graph->outputs; port < graph->outputs + graph->output_count; port++) {
+        const gg_value *value = gg_scope_find(trial->scope, port->name);
+        if (value->kind == GG_KIND_TENSOR && !port->has_shape && !port->is_optional)
+            *port = gg_port_of(port->name, value->type, &value->shape);
+        port->is_sequence |= value->kind == GG_KIND_SEQUENCE;
+        port->is_optional |= value->kind == GG_KIND_NOTHING;
+        port->type = value->type ? value->type : port->type ? port->type : GG_FLOAT32;
+    }
+    return model;
+}

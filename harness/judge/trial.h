@@ -50,6 +50,9 @@ gg_status gg_trial_create(gg_arena *arena, const gg_problem *problem,
 // The value of each target, for gg_execute.
 gg_value **gg_trial_values(const gg_trial *trial);
 
+// The case's model, with a type and a shape for each output, as ONNX's checker demands.
+gg_model gg_trial_model(const gg_trial *trial);
+
 // Holds every gradient to finite differences. GG_INVALID says which disagrees.
 gg_status gg_trial_check_gradients(const gg_trial *trial, gg_probes *probes);
 

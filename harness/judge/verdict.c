@@ -181,6 +181,8 @@ static gg_tolerance tolerance_of(const judging *j, const gg_target *target) {
                                  : "ONNX's default for recordings";
     }
     gg_rules_apply(j->world.rules, target->name, narrow || stated, &tolerance);
+    if (target->value && !gg_is_floating(target->value->type))
+        return (gg_tolerance){.place = "integers and booleans must be equal"};
     return tolerance;
 }
 
@@ -346,6 +348,8 @@ gg_status gg_reach_verdict(gg_observation *o, bool thorough, gg_verdict *verdict
     judging j = {o, verdict, o->world};
     j.world.stored = o->stored;
     j.world.shifts = o->shifts;
+    if (o->trial->data.output_count)
+        gg_doubt_random(o);
     GG_TRY(settle_branches(&j));
     if (thorough)
         GG_TRY(measure(&j, MEASURED_AGAIN));

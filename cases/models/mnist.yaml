@@ -1,0 +1,17 @@
+# A classifier of MNIST's size, on generated images.
+name: mnist
+seed: 1
+inputs:
+  image: {shape: [64, 784]}
+parameters:
+  fc1.weight: {shape: [500, 784], fill: {uniform: [-0.0357, 0.0357]}}
+  fc1.bias: {shape: [500], fill: {uniform: [-0.0357, 0.0357]}}
+  fc2.weight: {shape: [10, 500], fill: {uniform: [-0.0447, 0.0447]}}
+  fc2.bias: {shape: [10], fill: {uniform: [-0.0447, 0.0447]}}
+graph:
+  - {op: Gemm, name: fc1, inputs: [image, fc1.weight, fc1.bias], outputs: [h], attributes: {transB: 1}}
+  - {op: Relu, name: relu, inputs: [h], outputs: [r]}
+  - {op: Gemm, name: fc2, inputs: [r, fc2.weight, fc2.bias], outputs: [logits], attributes: {transB: 1}}
+  - {op: LogSoftmax, name: log_softmax, inputs: [logits], outputs: [log_probability]}
+outputs: [log_probability]
+loss: {type: nll, target: {fill: {integers: [0, 9]}}}

@@ -1,0 +1,52 @@
+// The request that worker/serve_model.c answers.
+#include "harness/judge/model_run.h"
+
+#include "core/onnx.h"
+
+static void put_names(gg_channel *channel, const gg_port *ports, int count) {
+    gg_channel_put(channel, count);
+    for (int i = 0; i < count; i++)
+        gg_channel_put_text(channel, ports[i].name);
+}
+
+static gg_status put_model(gg_channel *channel, const gg_model *model) {
+    gg_arena arena = {0};
+    gg_bytes bytes;
+    gg_status status = gg_onnx_serialize_model(&arena, model, false, &bytes);
+    if (status == GG_OK)
+        gg_channel_put_bytes(channel, bytes.data, bytes.size);
+    gg_arena_free(&arena);
+    return status;
+}
+
+gg_status gg_run_model(gg_arena *arena, gg_worker *worker, gg_model_run *run) {
+    const gg_graph *graph = &run->model->graph;
+    gg_channel *channel = &worker->channel;
+    GG_TRY(gg_worker_begin(worker, GG_REQUEST_MODEL));
+    GG_TRY(put_model(channel, run->model));
+    gg_channel_put(channel, run->exposed);
+    put_names(channel, graph->inputs, graph->input_count);
+    for (int i = 0; i < graph->input_count; i++)
+        gg_worker_put_tensor(worker, run->inputs[i]);
+    put_names(channel, graph->outputs, graph->output_count);
+    gg_channel_put(channel, run->differentiated.count);
+    for (int i = 0; i < run->differentiated.count; i++)
+        gg_channel_put_text(channel, run->differentiated.items[i]);
+    for (int i = 0; run->differentiated.count && i < graph->output_count; i++)
+        gg_worker_put_tensor(worker, run->cotangents[i]);
+    GG_TRY(gg_worker_exchange(worker));
+
+    int count = graph->output_count + run->differentiated.count;
+    run->results = GG_NEW(arena, gg_tensor *, count);
+    run->faults = GG_NEW(arena, const char *, count);
+    for (int i = 0; i < count; i++) {
+        const char *fault, *name = i < graph->output_count
+                                       ? graph->outputs[i].name
+                                       : run->differentiated.items[i - graph->output_count];
+        GG_TRY(gg_worker_get_result(worker, arena, &run->results[i], &fault));
+        if (fault[0])
+            run->faults[i] =
+                gg_format(arena, "%s%s %s", i < graph->output_count ? "" : "grad/", name, fault);
+    }
+    return GG_OK;
+}
