@@ -44,6 +44,12 @@ add_subdirectory(reference)
 add_subdirectory(backends)
 add_subdirectory(reports)
 add_subdirectory(harness)
+
+# The program looks in these folders, relative to itself.
+install(TARGETS gradgate DESTINATION bin)
+install(DIRECTORY include/gradgate DESTINATION include)
+install(DIRECTORY cases tolerances backends/example DESTINATION share/gradgate)
+
 if(GRADGATE_TESTS)
   enable_testing()
   add_subdirectory(tests)

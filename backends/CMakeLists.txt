@@ -4,9 +4,12 @@ function(gg_add_backend name)
   target_include_directories(backend_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
   set_target_properties(backend_${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
+  install(TARGETS backend_${name} DESTINATION lib/gradgate/plugins)
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+# The example is a project of its own, built against the installed header.
+list(FILTER lists EXCLUDE REGEX "/example/CMakeLists.txt$")
 foreach(list IN LISTS lists)
   get_filename_component(folder ${list} DIRECTORY)
   add_subdirectory(${folder})

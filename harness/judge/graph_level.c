@@ -36,6 +36,8 @@ static gg_status run_exposed(driver *d, gg_export request) {
     gg_exported exported;
     gg_model_run run;
     GG_TRY(run_exported(d, &request, &exported, &run));
+    if (request.operations.items == d->forward.items)
+        d->o->own_autodiff = run.has_autodiff;
     for (int i = 0; i < exported.model.graph.output_count; i++) {
         d->exposed[exported.outputs[i]->id] = run.results[i];
         d->faults[exported.outputs[i]->id] = run.faults[i];
@@ -173,7 +175,6 @@ gg_status gg_observe_models(gg_observation *o, gg_worker *worker) {
                 .exposed = GG_NEW(o->arena, gg_tensor *, values),
                 .faults = GG_NEW(o->arena, const char *, values)};
     GG_TRY(require_tensors(trial));
-    o->own_autodiff = worker->spec->has_autodiff;
     o->has_unseen_work = true;
     GG_TRY(run_exposed(&d, forward_request(&d)));
     if (d.backward.count && !o->own_autodiff)

@@ -36,6 +36,7 @@ gg_status gg_run_model(gg_arena *arena, gg_worker *worker, gg_model_run *run) {
         gg_worker_put_tensor(worker, run->cotangents[i]);
     GG_TRY(gg_worker_exchange(worker));
 
+    run->has_autodiff = gg_channel_get(channel);
     int count = graph->output_count + run->differentiated.count;
     run->results = GG_NEW(arena, gg_tensor *, count);
     run->faults = GG_NEW(arena, const char *, count);

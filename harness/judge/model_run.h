@@ -16,6 +16,7 @@ typedef struct gg_model_run {
     // What it gave: the outputs, then the gradients. `faults` has NULL where there is none.
     gg_tensor **results;
     const char **faults;
+    bool has_autodiff;
 } gg_model_run;
 
 gg_status gg_run_model(gg_arena *arena, gg_worker *worker, gg_model_run *run);

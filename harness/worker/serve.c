@@ -98,7 +98,6 @@ static gg_status serve_open(gg_arena *arena, gg_plugin *plugin, gg_channel *chan
     gg_channel_put_text(channel, plugin->info.version);
     gg_channel_put_text(channel, plugin->info.device);
     gg_channel_put(channel, !(table->supports && table->forward));
-    gg_channel_put(channel, table->gradients && !plugin->info.no_autodiff);
     return GG_OK;
 }
 

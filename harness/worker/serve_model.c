@@ -87,13 +87,18 @@ gg_status gg_serve_model(gg_arena *arena, gg_plugin *plugin, gg_channel *channel
     void *session = NULL;
     GG_TRY(gg_plugin_status(
         plugin, table->prepare(plugin->instance, &model, &session, &plugin->error), "prepare"));
+    bool has_autodiff = table->gradients &&
+                        (!table->has_gradients || table->has_gradients(plugin->instance, session));
     gg_status status = invoke(&forward, table->run, "run", session);
     if (status == GG_OK && backward.run.result_count)
-        status = invoke(&backward, table->gradients, "gradients", session);
+        status = has_autodiff
+                     ? invoke(&backward, table->gradients, "gradients", session)
+                     : GG_FAIL(GG_UNSUPPORTED, "the backend has no gradients for this model");
     if (table->release_session)
         table->release_session(plugin->instance, session);
     GG_TRY(status);
     gg_reply_begin(channel, GG_OK);
+    gg_channel_put(channel, has_autodiff);
     for (int i = 0; i < run->result_count; i++)
         GG_TRY(gg_buffer_send(arena, forward.results[i], channel));
     for (int i = 0; i < backward.run.result_count; i++)

@@ -154,8 +154,7 @@ typedef struct gg_backend_config {
 typedef struct gg_backend_info {
     const char *version;
     const char *device;
-    uint32_t alignment;   // bytes that every buffer must be aligned to: a power of two up to 256
-    uint32_t no_autodiff; // 1 if `gradients` is filled but this instance cannot serve it
+    uint32_t alignment; // bytes that every buffer must be aligned to: a power of two up to 256
 } gg_backend_info;
 
 typedef struct gg_backend {
@@ -193,6 +192,9 @@ typedef struct gg_backend {
     gg_backend_status (*run)(void *instance, void *session, gg_backend_run *run);
     gg_backend_status (*gradients)(void *instance, void *session, gg_backend_run *run);
     void (*release_session)(void *instance, void *session);
+
+    // For a backend whose `gradients` serves only some models: 0 if it cannot serve this one.
+    int32_t (*has_gradients)(void *instance, void *session);
 } gg_backend;
 
 // The one symbol that a plug-in exports.

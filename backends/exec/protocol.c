@@ -1,0 +1,200 @@
+// The exec protocol: a line to the program for each call of the ABI, and a line back.
+#include "protocol.h"
+
+#include "files.h"
+#include "process.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    gg_process process;
+    char label[256], version[256], device[256];
+    unsigned sessions;
+    int ready;
+} program;
+
+typedef struct {
+    char folder[PATH_MAX + 16];
+    int has_gradients;
+} prepared;
+
+// What follows `word` and a space, or NULL if the line starts otherwise.
+static const char *after(const char *line, const char *word) {
+    size_t length = strlen(word);
+    if (strncmp(line, word, length) != 0 || (line[length] && line[length] != ' '))
+        return NULL;
+    return line + length + (line[length] == ' ');
+}
+
+static void unescape(char *text) {
+    char *out = text;
+    for (; *text; text++)
+        if (text[0] == '\\' && (text[1] == 'n' || text[1] == '\\'))
+            *out++ = *++text == 'n' ? '\n' : '\\';
+        else
+            *out++ = *text;
+    *out = '\0';
+}
+
+// Once the program is at work, the worker ends as the program did. So the case is a `crash` with
+// the program's last output, and the next case starts both afresh.
+static gg_backend_status on_end(program *p, gg_backend_error *error) {
+    int status = gg_process_reap(&p->process);
+    if (!p->ready)
+        return gg_report(error, GG_BACKEND_UNAVAILABLE, "%s ended with %s %d before it was ready",
+                         p->label, WIFSIGNALED(status) ? "signal" : "exit status",
+                         WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+    gg_process_stop(&p->process);
+    if (WIFSIGNALED(status)) {
+        signal(WTERMSIG(status), SIG_DFL);
+        raise(WTERMSIG(status));
+    }
+    _exit(WEXITSTATUS(status));
+}
+
+// The rest of the line is left in `error`, even after "ok".
+static gg_backend_status await_reply(program *p, gg_backend_error *error) {
+    static const char *const words[] = {[GG_BACKEND_OK] = "ok",
+                                        [GG_BACKEND_FAILED] = "error",
+                                        [GG_BACKEND_UNSUPPORTED] = "unsupported",
+                                        [GG_BACKEND_UNAVAILABLE] = "unavailable"};
+    char line[2 * sizeof error->text];
+    while (gg_process_receive(&p->process, line, sizeof line)) {
+        unescape(line);
+        const char *text;
+        for (gg_backend_status status = 0; status <= GG_BACKEND_UNAVAILABLE; status++)
+            if ((text = after(line, words[status])))
+                return gg_report(error, status, "%s", text);
+        if (!p->ready && (text = after(line, "version"))) {
+            snprintf(p->version, sizeof p->version, "%.255s", text);
+        } else if (!p->ready && (text = after(line, "device"))) {
+            snprintf(p->device, sizeof p->device, "%.255s", text);
+        } else {
+            // The next line could be taken for the answer to a later request.
+            gg_report(error, GG_BACKEND_FAILED,
+                      "%s replied '%.200s'; a reply starts with ok, error, unsupported or "
+                      "unavailable",
+                      p->label, line);
+            if (!p->ready)
+                return GG_BACKEND_FAILED;
+            fprintf(stderr, "%s\n", error->text);
+            gg_process_stop(&p->process);
+            _exit(EXIT_FAILURE);
+        }
+    }
+    return on_end(p, error);
+}
+
+static gg_backend_status request(program *p, const char *verb, const char *folder,
+                                 gg_backend_error *error) {
+    gg_process_send(&p->process, verb, folder);
+    return await_reply(p, error);
+}
+
+static void destroy(void *instance) {
+    gg_process_stop(&((program *)instance)->process);
+    free(instance);
+}
+
+gg_backend_status gg_exec_start(const char *const *arguments, const char *label, int threads,
+                                void **instance, gg_backend_info *info, gg_backend_error *error) {
+    program *p = calloc(1, sizeof *p);
+    if (!p)
+        return gg_report(error, GG_BACKEND_FAILED, "out of memory");
+    snprintf(p->label, sizeof p->label, "'%.250s'", label);
+    gg_backend_status status = gg_process_start(&p->process, arguments, threads, error);
+    if (status == GG_BACKEND_OK)
+        status = await_reply(p, error);
+    if (status != GG_BACKEND_OK) {
+        destroy(p);
+        return status;
+    }
+    p->ready = 1;
+    *instance = p;
+    info->version = p->version;
+    info->device = p->device;
+    return GG_BACKEND_OK;
+}
+
+static void discard(prepared *session) {
+    gg_remove_folder(session->folder);
+    free(session);
+}
+
+static gg_backend_status prepare(void *instance, const gg_backend_model *model, void **session,
+                                 gg_backend_error *error) {
+    program *p = instance;
+    prepared *s = calloc(1, sizeof *s);
+    if (!s)
+        return gg_report(error, GG_BACKEND_FAILED, "out of memory");
+    snprintf(s->folder, sizeof s->folder, "%s/%u", p->process.folder, p->sessions++);
+    gg_backend_status status =
+        mkdir(s->folder, 0700) == 0
+            ? gg_write_model(s->folder, model, error)
+            : gg_report(error, GG_BACKEND_FAILED, "cannot make %s: %s", s->folder, strerror(errno));
+    if (status == GG_BACKEND_OK)
+        status = request(p, "prepare", s->folder, error);
+    if (status != GG_BACKEND_OK) {
+        discard(s);
+        return status;
+    }
+    s->has_gradients = after(error->text, "gradients") != NULL;
+    *session = s;
+    return GG_BACKEND_OK;
+}
+
+static int32_t has_gradients(void *instance, void *session) {
+    (void)instance;
+    return ((prepared *)session)->has_gradients;
+}
+
+static gg_backend_status compute(program *p, const char *verb, const char *folder,
+                                 const char *result_stem, gg_backend_run *run) {
+    for (int32_t i = 0; i < run->input_count; i++)
+        GG_PASS_UP(
+            gg_write_tensor(folder, "input", i, run->input_names[i], run->inputs[i], run->error));
+    GG_PASS_UP(request(p, verb, folder, run->error));
+    for (int32_t i = 0; i < run->result_count; i++)
+        GG_PASS_UP(gg_read_result(folder, result_stem, i, run));
+    return GG_BACKEND_OK;
+}
+
+static gg_backend_status run_model(void *instance, void *session, gg_backend_run *run) {
+    return compute(instance, "run", ((prepared *)session)->folder, "output", run);
+}
+
+static gg_backend_status gradients(void *instance, void *session, gg_backend_run *run) {
+    const char *folder = ((prepared *)session)->folder;
+    for (int32_t i = 0; i < run->cotangent_count; i++)
+        if (run->cotangents[i])
+            GG_PASS_UP(
+                gg_write_tensor(folder, "output_grad", i, NULL, run->cotangents[i], run->error));
+    for (int32_t i = 0; i < run->result_count; i++)
+        GG_PASS_UP(gg_write_tensor(folder, "wanted", i, run->result_names[i], NULL, run->error));
+    return compute(instance, "gradients", folder, "grad", run);
+}
+
+static void release_session(void *instance, void *session) {
+    gg_backend_error ignored;
+    request(instance, "release", ((prepared *)session)->folder, &ignored);
+    discard(session);
+}
+
+const gg_backend *gg_exec_table(const char *name, gg_exec_create *create) {
+    static gg_backend table = {.abi = GG_BACKEND_ABI,
+                               .size = sizeof table,
+                               .destroy = destroy,
+                               .prepare = prepare,
+                               .run = run_model,
+                               .gradients = gradients,
+                               .has_gradients = has_gradients,
+                               .release_session = release_session};
+    table.name = name;
+    table.create = create;
+    return &table;
+}
