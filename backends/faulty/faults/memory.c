@@ -69,16 +69,29 @@ static void input_overwritten(gg_site *site) {
         *(uint8_t *)x->data ^= 1;
 }
 
-// What loads would give that drop the low bits of the address, were there zeros before the data.
+// The values as moved by an access that drops the low bits of the address, or NULL if they stay.
+// A load gives each element later than it should, and a store puts it earlier.
+static const gg_cpu_array *slipped(gg_site *site, const gg_backend_tensor *tensor, int direction) {
+    int64_t slip = direction * (int64_t)((uintptr_t)tensor->data % VECTOR_BYTES / size_of(tensor));
+    if (slip == 0 || !gg_cpu_is_floating(tensor->type))
+        return NULL;
+    const gg_cpu_array *x = gg_site_read(site, tensor), *y = gg_cpu_like(&site->call, x);
+    for (int64_t i = 0; i < x->count; i++)
+        ((double *)y->data)[i] =
+            i + slip >= 0 && i + slip < x->count ? ((double *)x->data)[i + slip] : 0;
+    return y;
+}
+
 static void load_as_if_aligned(gg_site *site, const gg_backend_tensor **slot) {
-    int64_t early = (int64_t)((uintptr_t)(*slot)->data % VECTOR_BYTES / size_of(*slot));
-    if (early == 0 || !gg_cpu_is_floating((*slot)->type))
-        return;
-    gg_cpu_array *x = gg_site_read(site, *slot);
-    double *values = x->data;
-    for (int64_t i = x->count - 1; i >= 0; i--)
-        values[i] = i < early ? 0 : values[i - early];
-    gg_site_replace(site, slot, x);
+    const gg_cpu_array *values = slipped(site, *slot, -1);
+    if (values)
+        gg_site_replace(site, slot, values);
+}
+
+static void store_as_if_aligned(gg_site *site, const gg_site_result *result) {
+    const gg_cpu_array *values = slipped(site, result->tensor, 1);
+    if (values)
+        gg_site_write(result->tensor, values);
 }
 
 static void each_operand(gg_site *site,
@@ -96,7 +109,7 @@ static void each_operand(gg_site *site,
 
 static void assumes_alignment(gg_site *site) {
     each_operand(site, load_as_if_aligned);
-    gg_site_run(site);
+    run_then(site, store_as_if_aligned);
 }
 
 static void forget_strides(gg_site *site, const gg_backend_tensor **slot) {
@@ -132,7 +145,7 @@ const gg_fault gg_memory_faults[] = {
      GG_BOTH_PHASES, input_overwritten},
     {"reads_output", "results are added to what their buffers held", NULL, GG_BOTH_PHASES,
      reads_output},
-    {"assumes_alignment", "a buffer that is not 16-byte aligned is read from too early", NULL,
+    {"assumes_alignment", "a buffer that is not 16-byte aligned is accessed from too early", NULL,
      GG_BOTH_PHASES, assumes_alignment},
     {"in_place_unsafe", "results are cleared before the inputs are read", NULL, GG_BOTH_PHASES,
      in_place_unsafe},
