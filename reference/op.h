@@ -103,6 +103,10 @@ typedef struct gg_op {
     // Set if the gradient has more than one valid value at some inputs; see kinks.h.
     void (*subgradients)(const gg_call *call, const gg_tensor *const *dy, struct gg_kinks *kinks);
 
+    // Set if the order of the results can be open: puts call->out, as far as the specification
+    // allows, in the order of a backend's outputs. Those have the right shapes, or are NULL.
+    void (*reorder)(gg_call *call, gg_tensor *const *actual);
+
     // Emits other operators that mean the same. If there is no kernel, they give the values, the
     // bound and the kinks too, yet a backend still gets the node whole.
     gg_status (*expand)(struct gg_builder *b, struct gg_expansion *e);

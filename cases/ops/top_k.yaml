@@ -24,12 +24,13 @@
   sweep: {largest: [0, 1]}
   inputs: {x: {shape: [5, 33], fill: {integers: [-2, 2]}}, k: {values: [9]}}
 
-# With one element there is only one order.
+# Any order is valid.
 - name: top_k_unsorted
   op: TopK
   seed: 1
   attributes: {sorted: 0}
-  inputs: {x: {shape: [3, 17]}, k: {values: [1]}}
+  dims: {k: [5, 40]}
+  inputs: {x: {shape: [3, 65]}, k: {values: [k]}}
 
 - name: top_k_infinities
   op: TopK

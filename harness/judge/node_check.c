@@ -184,6 +184,8 @@ static bool may_take_other_subgradients(const check *c) {
 static gg_status judge_values(check *c, const gg_attempt *attempt) {
     gg_observation *o = c->o;
     bool has_body = c->operation->role != GG_KERNEL;
+    if (!has_body && c->call.op->reorder)
+        c->call.op->reorder(&c->call, attempt->outputs);
     finding f = compare_all(c, attempt);
     if (f.comparison.over && has_body && !c->measured) {
         gg_tensor **unshifted =

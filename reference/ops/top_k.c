@@ -98,10 +98,34 @@ static gg_status top_bound(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
-// The gaps between neighbours in rank, down to the first element that is left out.
+static bool is_unsorted(const gg_call *call) {
+    return call->version >= 11 && !gg_int(call, "sorted");
+}
+
+// By the indices if there are any, and else by the values.
+static void top_reorder(gg_call *call, gg_tensor *const *actual) {
+    int key = call->output_count > 1 && actual[1];
+    gg_lanes top = top_of(call);
+    for (int64_t lane = 0; is_unsorted(call) && actual[key] && lane < top.count; lane++) {
+        int64_t start = gg_lane_start(top, lane), end = start + top.length * top.step;
+        for (int64_t i = start; i < end; i += top.step) {
+            int64_t j = i;
+            while (j < end && call->out[key]->integer[j] != actual[key]->integer[i])
+                j += top.step;
+            for (int k = 0; j < end && k < 2; k++) {
+                gg_element displaced = call->out[k]->elements[i];
+                call->out[k]->elements[i] = call->out[k]->elements[j];
+                call->out[k]->elements[j] = displaced;
+            }
+        }
+    }
+}
+
+// The gaps between neighbours in rank, down to the first element that is left out. An open
+// order is a branch too, so that the reference follows the backend's.
 static double top_margin(const gg_call *call) {
     if (!gg_is_floating(call->in[0]->type))
-        return INFINITY;
+        return is_unsorted(call) ? DBL_MAX : INFINITY;
     const double *x = call->in[0]->real;
     double margin = DBL_MAX;
     gg_lanes top = top_of(call);
@@ -174,5 +198,6 @@ const gg_op gg_op_top_k = {
     .bound = top_bound,
     .margin = top_margin,
     .subgradients = top_subgradients,
+    .reorder = top_reorder,
     .upgrade = top_upgrade,
 };
