@@ -42,18 +42,6 @@ gg_value *gg_zeros_like(gg_builder *b, const gg_value *model) {
     return gg_filled(b, model->type, &model->shape, 0);
 }
 
-gg_value *gg_indices_along(gg_builder *b, const gg_shape *shape, int axis) {
-    gg_shape line = *shape;
-    for (int other = 0; other < line.rank; other++)
-        line.dim[other] = other == axis ? line.dim[axis] : 1;
-    gg_tensor *tensor = new_tensor(b, GG_INT64, &line);
-    if (!tensor)
-        return &b->broken;
-    for (int64_t i = 0; i < tensor->count; i++)
-        tensor->integer[i] = i;
-    return gg_constant(b, tensor);
-}
-
 gg_value *gg_unary(gg_builder *b, const char *op_type, gg_value *x) {
     return gg_emit(b, op_type, GG_IN(x), GG_PLAIN);
 }

@@ -12,9 +12,6 @@ gg_value *gg_filled(gg_builder *b, gg_dtype type, const gg_shape *shape, double 
 gg_value *gg_zeros_like(gg_builder *b, const gg_value *model);
 #define GG_INT64S(b, ...) gg_int64s(b, (int64_t[]){__VA_ARGS__}, GG_SHAPE(__VA_ARGS__).rank)
 
-// The index of each element along one axis, as int64s that broadcast to the shape.
-gg_value *gg_indices_along(gg_builder *b, const gg_shape *shape, int axis);
-
 gg_value *gg_unary(gg_builder *b, const char *op_type, gg_value *x);
 gg_value *gg_binary(gg_builder *b, const char *op_type, gg_value *x, gg_value *y);
 gg_value *gg_add(gg_builder *b, gg_value *x, gg_value *y); // either may be NULL, for zero

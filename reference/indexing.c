@@ -146,6 +146,12 @@ gg_value *gg_progression(gg_builder *b, int64_t first, int64_t step, int64_t cou
     return gg_constant(b, terms);
 }
 
+gg_value *gg_diagonal(gg_builder *b, const gg_shape *shape, int first, int second) {
+    return gg_binary(b, "Equal",
+                     gg_progression(b, 0, 1, shape->dim[first], shape->rank - 1 - first),
+                     gg_progression(b, 0, 1, shape->dim[second], shape->rank - 1 - second));
+}
+
 // The row of input 0 from which a row of output 0 comes, or -1.
 static int64_t source_row(const gg_call *call, gg_axis_source *source, int64_t position) {
     gg_shape index = gg_shape_locate(&call->out[0]->shape, position);

@@ -42,6 +42,9 @@ gg_value *gg_take_slices_gradient(gg_builder *b, gg_value *dy, const gg_shape *s
 // The constant first, first + step, ..., of `count` elements, followed by `ones` axes of size 1.
 gg_value *gg_progression(gg_builder *b, int64_t first, int64_t step, int64_t count, int ones);
 
+// True where the indices along two axes are equal, in a shape that broadcasts to this one.
+gg_value *gg_diagonal(gg_builder *b, const gg_shape *shape, int first, int second);
+
 // y[i, j, ...] = x[source(0, i), source(1, j), ...], or `fill` where a source is negative.
 typedef int64_t gg_axis_source(const gg_call *call, int axis, int64_t index);
 void gg_copy_by_axis(gg_call *call, gg_axis_source *source, gg_element fill);

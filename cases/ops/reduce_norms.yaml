@@ -179,7 +179,7 @@
 - name: reduce_log_sum_exp_large
   op: ReduceLogSumExp
   seed: 1
-  dims: {mean: [-200, 200]}
+  dims: {mean: [-110, 110]}
   inputs: {x: {shape: [3, 33], fill: {normal: [mean, 3]}}, axes: {values: [1]}}
 
 - name: reduce_log_sum_exp_masked

@@ -81,7 +81,8 @@
 - name: log_softmax_masked
   op: LogSoftmax
   seed: 1
-  inputs: {x: {shape: [3, 33], fill: {choice: [-.inf, -1.5, 0.25, 2]}}}
+  loss: {type: nll, target: {values: [0, 2]}}
+  inputs: {x: {values: [[1.5, -.inf, 2, -.inf], [-.inf, -1, 0.5, 3]]}}
 
 - name: log_softmax_nan
   op: LogSoftmax

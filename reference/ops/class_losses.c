@@ -1,6 +1,7 @@
 // NegativeLogLikelihoodLoss: -weight[label] * log_probability[label] for each sample, then reduced.
 // SoftmaxCrossEntropyLoss: the same of the LogSoftmax of scores. Classes lie along axis 1. A sample
 // whose label is `ignore_index` counts for nothing, and the mean divides by the sum of the weights.
+#include "reference/indexing.h"
 #include "reference/kit.h"
 #include "reference/softmax.h"
 
@@ -94,8 +95,8 @@ static loss_values emit_samples(gg_builder *b, const gg_backward *g) {
         ignored = gg_binary(b, "Equal", labels, GG_INT64S(b, gg_int(call, "ignore_index")));
         labels = gg_where(b, ignored, GG_INT64S(b, -1), labels);
     }
-    loss_values v = {.hit = gg_binary(b, "Equal", labels, gg_indices_along(b, &over.shape, 1)),
-                     .slope = gg_widen(b, g->dy[0])};
+    gg_value *classes = gg_progression(b, 0, 1, over.length, over.shape.rank - 2);
+    loss_values v = {.hit = gg_binary(b, "Equal", labels, classes), .slope = gg_widen(b, g->dy[0])};
 
     gg_value *zero = gg_like(b, v.slope, 0);
     gg_value *weights = g->x[2] ? gg_binary(b, "Gather", gg_widen(b, g->x[2]), labels)

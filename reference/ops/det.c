@@ -1,4 +1,5 @@
 // Det: the determinant of each square matrix in a stack, by elimination with partial pivoting.
+#include "reference/indexing.h"
 #include "reference/kit.h"
 
 static gg_status det_shape(gg_call *call) {
@@ -102,11 +103,11 @@ static gg_status det_bound(const gg_call *call, gg_tensor **scale) {
 // which holds for a singular matrix too; ONNX has no inverse.
 static void det_gradient(gg_builder *b, gg_backward *g) {
     int64_t n = order_of(g->call), count = gg_shape_count(&g->dy[0]->shape);
-    gg_value *x = gg_reshape(b, gg_widen(b, g->x[0]), &GG_SHAPE(count, 1, 1, n, n)), *same[2];
-    for (int i = 0; i < 2; i++)
-        same[i] = gg_binary(b, "Equal", gg_indices_along(b, &GG_SHAPE(n, n, n, n), i),
-                            gg_indices_along(b, &GG_SHAPE(n, n, n, n), i + 2));
-    gg_value *cofactors = gg_unary(b, "Det", gg_where(b, same[0], gg_cast(b, same[1], x->type), x));
+    gg_value *x = gg_reshape(b, gg_widen(b, g->x[0]), &GG_SHAPE(count, 1, 1, n, n));
+    gg_shape replacements = GG_SHAPE(n, n, n, n);
+    gg_value *units = gg_cast(b, gg_diagonal(b, &replacements, 1, 3), x->type);
+    gg_value *cofactors =
+        gg_unary(b, "Det", gg_where(b, gg_diagonal(b, &replacements, 0, 2), units, x));
     gg_value *dy = gg_reshape(b, gg_widen(b, g->dy[0]), &GG_SHAPE(count, 1, 1));
     gg_set_gradient(b, g, 0, gg_mul(b, cofactors, dy));
 }

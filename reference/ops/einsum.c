@@ -1,6 +1,7 @@
 // Einsum: the sum, over the labels that the output lacks, of the product of the operands. As in
 // NumPy, capitals are labels too, and an axis of size 1 broadcasts.
 #include "reference/gemm.h"
+#include "reference/indexing.h"
 #include "reference/kit.h"
 
 // A symbol is a letter's code, or for an axis under an ellipsis a number below GG_MAX_RANK, aligned
@@ -252,11 +253,8 @@ static void einsum_gradient(gg_builder *b, gg_backward *g) {
         gg_value *dx = contract_others(b, g, k);
         for (int axis = 0; axis < term->rank; axis++)
             for (int earlier = 0; earlier < axis; earlier++)
-                if (term->dim[axis] != BROADCAST && term->dim[axis] == term->dim[earlier]) {
-                    gg_value *diagonal = gg_binary(b, "Equal", gg_indices_along(b, shape, axis),
-                                                   gg_indices_along(b, shape, earlier));
-                    dx = gg_where(b, diagonal, dx, gg_like(b, dx, 0));
-                }
+                if (term->dim[axis] != BROADCAST && term->dim[axis] == term->dim[earlier])
+                    dx = gg_where(b, gg_diagonal(b, shape, earlier, axis), dx, gg_like(b, dx, 0));
         g->dx[k] = gg_expand(b, dx, shape);
     }
 }
