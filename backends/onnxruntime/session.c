@@ -46,6 +46,14 @@ static gg_backend_status give(const gg_ort *ort, const gg_backend_tensor *tensor
     return GG_BACKEND_OK;
 }
 
+// Its own numbering skips float8e8m0, so it reports the 2-bit types one lower than ONNX does.
+// It makes tensors by ONNX's numbers all the same.
+static int32_t onnx_type(ONNXTensorElementDataType reported) {
+    enum { ITS_UINT2 = 24, ITS_INT2 };
+    int32_t type = (int32_t)reported;
+    return type + (type == ITS_UINT2 || type == ITS_INT2);
+}
+
 static gg_backend_status copy_result(const gg_ort *ort, OrtValue *value,
                                      const OrtTensorTypeAndShapeInfo *info, gg_backend_run *run,
                                      int32_t index) {
@@ -58,7 +66,7 @@ static gg_backend_status copy_result(const gg_ort *ort, OrtValue *value,
     GG_ORT_TRY(ort, run->error, ort->api->GetDimensions(info, shape, MAX_RANK));
     GG_ORT_TRY(ort, run->error, ort->api->GetTensorMutableData(value, &data));
     gg_backend_tensor *result =
-        rank <= MAX_RANK ? run->result(run, index, (int32_t)type, (int32_t)rank, shape) : NULL;
+        rank <= MAX_RANK ? run->result(run, index, onnx_type(type), (int32_t)rank, shape) : NULL;
     if (!result)
         return gg_report(run->error, GG_BACKEND_FAILED, "no buffer for '%s', of rank %zu",
                          run->result_names[index], rank);
