@@ -73,18 +73,27 @@ static double source_at(const gg_tensor *x, int64_t i, gg_dtype to) {
     return copysign(ldexp((double)(size >> 11 | (size % 2048 != 0)), 11), number);
 }
 
+// ONNX's notes on the integers of under 8 bits have them round to nearest; the others truncate.
+static bool is_sub_byte(gg_dtype type) {
+    return gg_dtype_describe(type)->bits < 8;
+}
+
+static double to_whole(gg_dtype to, double x) {
+    return is_sub_byte(to) ? gg_round_even(x) : trunc(x);
+}
+
 static gg_status cast_forward(gg_call *call) {
     const cast_plan *plan = call->plan;
     const gg_tensor *x = call->in[0];
     gg_tensor *y = call->out[0];
-    bool truncates = gg_is_floating(x->type) && !gg_is_floating(y->type);
+    bool loses_fraction = gg_is_floating(x->type) && !gg_is_floating(y->type);
     for (int64_t i = 0; i < y->count; i++)
         if (plan->rounds)
             y->real[i] = to_real(plan, source_at(x, i, y->type));
         else if (y->type == GG_BOOL)
             y->integer[i] = gg_tensor_at(x, i) != 0;
-        else if (truncates)
-            y->integer[i] = gg_truncate(x->real[i]);
+        else if (loses_fraction)
+            y->integer[i] = gg_truncate(to_whole(y->type, x->real[i]));
         else
             y->elements[i] = x->elements[i];
     return GG_OK;
@@ -96,24 +105,32 @@ static void cast_gradient(gg_builder *b, gg_backward *g) {
 
 static bool is_unspecified(gg_dtype to, double x) {
     if (!gg_is_floating(to))
-        return to != GG_BOOL && !gg_integer_holds(to, x);
+        return to != GG_BOOL && !gg_integer_holds(to, to_whole(to, x));
     return to == GG_FLOAT8_E8M0 ? signbit(x) : to == GG_FLOAT4_E2M1 && isnan(x);
 }
 
-// Exact, but a kernel may reach a narrow float by way of float32, and so round twice.
+// A kernel may reach a narrow float by way of float32, and so round twice. It may also truncate
+// to every integer type, as ONNX's own implementation does.
+static double valid_gap(const cast_plan *plan, double x) {
+    if (!plan->rounds)
+        return plan->to == GG_BOOL ? 0 : fabs(to_whole(plan->to, x) - trunc(x));
+    if (plan->to == GG_FLOAT64)
+        return 0;
+    return fmax(fabs(to_real(plan, gg_round(GG_FLOAT32, x)) - to_real(plan, x)), 0);
+}
+
 static gg_status cast_bound(const gg_call *call, gg_tensor **scale) {
     const cast_plan *plan = call->plan;
-    const gg_tensor *x = call->in[0], *y = call->out[0];
-    if (!plan->rounds && (gg_is_floating(y->type) || !gg_is_floating(x->type)))
-        return GG_OK;
-    for (int64_t i = 0; i < y->count; i++) {
-        double number = source_at(x, i, y->type);
-        if (is_unspecified(y->type, number)) {
-            scale[0]->real[i] = INFINITY;
-        } else if (plan->rounds && y->type != GG_FLOAT64) {
-            double gap = fabs(to_real(plan, gg_round(GG_FLOAT32, number)) - y->real[i]);
-            scale[0]->real[i] = gap > 0 ? gg_scale_allowing(y->type, gap) : 0;
-        }
+    const gg_tensor *x = call->in[0];
+    if (!plan->rounds && gg_is_floating(plan->to) == gg_is_floating(x->type)) {
+        bool backend_rounds = x->type == GG_FLOAT64 && plan->to == GG_FLOAT32;
+        return backend_rounds ? gg_bound_rounded(call, scale) : GG_OK;
+    }
+    for (int64_t i = 0; i < x->count; i++) {
+        double number = source_at(x, i, plan->to);
+        scale[0]->real[i] = is_unspecified(plan->to, number)
+                                ? INFINITY
+                                : gg_scale_allowing(plan->to, valid_gap(plan, number));
     }
     return GG_OK;
 }
@@ -121,6 +138,8 @@ static gg_status cast_bound(const gg_call *call, gg_tensor **scale) {
 static double jump_distance(const cast_plan *plan, double x) {
     if (plan->to == GG_BOOL)
         return x;
+    if (!gg_is_floating(plan->to) && is_sub_byte(plan->to))
+        return remainder(x, 0.5);
     if (!gg_is_floating(plan->to))
         return fabs(x) < 1 ? 1 - fabs(x) : x - gg_round_even(x);
     if (plan->to == GG_FLOAT8_E8M0 && plan->mode != NEAREST)

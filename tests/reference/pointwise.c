@@ -104,6 +104,12 @@ Test(pointwise, a_wide_integer_is_rounded_once) {
                  VECTOR(0x1p60, 0x1p60 + 0x1p37, -0x1p60 - 0x1p37));
 }
 
+Test(pointwise, a_cast_to_int4_rounds_to_even_but_may_truncate) {
+    gg_value *x = VECTOR(2.2, 2.5, 2.7, -3.5);
+    assert_integers(cast(x, GG_INT4), INTS(2, 2, 3, -4));
+    assert_holds(scale_of(cast(x, GG_INT4)), VECTOR(0, 0, 1, 1));
+}
+
 Test(pointwise, a_cast_beyond_an_integer_type_is_left_open) {
     assert_holds(scale_of(cast(VECTOR(-128.9, 127.9, 128, NAN, 1e300), GG_INT8)),
                  VECTOR(0, 0, INFINITY, INFINITY, INFINITY));
