@@ -181,9 +181,10 @@ static void round_at_random(gg_tensor *y, rounding r, const gg_tensor *scale, do
     for (int64_t i = 0; i < y->count; i++) {
         double x = y->real[i], nearest = to_nearest(r, x), draw = random_unit(key, i, &block);
         double move = nearest == x ? 0 : unit * fabs(x);
-        if (scale && scale->real[i] > fabs(x))
-            move = MAX(move, reach * scale->real[i]);
-        y->real[i] = move == INFINITY ? NAN
+        if (scale && (scale->real[i] > fabs(x) || scale->real[i] == INFINITY))
+            move = fmax(move, reach * scale->real[i]);
+        // A result that is left open must differ from the exact one, which may be a NaN itself.
+        y->real[i] = move == INFINITY ? (isnan(x) ? INFINITY : NAN)
                      : !isfinite(nearest) || move == 0
                          ? nearest
                          : to_nearest(r, x + move * (draw + copysign(1, draw)) / 2);
