@@ -85,8 +85,12 @@ Test(pointwise, integer_arithmetic_is_exact_and_never_traps) {
                     INTS(INT64_MIN, 0, 0));
 }
 
+// As a model's own node.
 static gg_value *cast(gg_value *x, gg_dtype to) {
-    return gg_emit(b, "Cast", GG_IN(x), GG_WITH(GG_AN_INT("to", to)));
+    gg_value *y = gg_emit(b, "Cast", GG_IN(x), GG_WITH(GG_AN_INT("to", to)));
+    if (y->producer)
+        y->producer->call.emitted = false;
+    return y;
 }
 
 Test(pointwise, a_cast_rounds_and_jumps_only_if_it_narrows) {
@@ -96,6 +100,12 @@ Test(pointwise, a_cast_rounds_and_jumps_only_if_it_narrows) {
     assert_holds(result(cast(typed(GG_FLOAT64, x), GG_FLOAT32)), VECTOR(0.1F));
     cr_assert_eq(margin_of(cast(VECTOR(2048.75, 2051), GG_FLOAT16)), 0.25);
     cr_assert_eq(margin_of(cast(VECTOR(0.01, 3, -4.75), GG_INT32)), 0.25);
+}
+
+Test(pointwise, a_cast_in_a_rule_keeps_its_value_but_lets_a_backend_round) {
+    gg_value *x = VECTOR(0.1), *y = gg_cast(b, typed(GG_FLOAT64, x), GG_FLOAT32);
+    assert_holds(result(y), x);
+    assert_holds(scale_of(y), x);
 }
 
 Test(pointwise, a_wide_integer_is_rounded_once) {
