@@ -68,12 +68,20 @@ static bool is_outside(const gg_resampling *r, double at) {
     return r->transformation == GG_TF_CROP_AND_RESIZE && !(at >= 0 && at <= (double)r->from - 1);
 }
 
+static double slack_of(coordinate c) {
+    return c.exact ? 0 : gg_coordinate_slack(c.extent);
+}
+
 static int64_t state_of(const gg_resampling *r, coordinate c) {
-    double slack = c.exact ? 0 : gg_coordinate_slack(c.extent), low = c.at - slack,
-           high = c.at + slack;
-    bool open = is_outside(r, low) != is_outside(r, high) ||
-                (r->filter.mode == GG_NEAREST && nearest_cell(r, low) != nearest_cell(r, high));
+    bool open = is_outside(r, c.at - slack_of(c)) != is_outside(r, c.at + slack_of(c));
     return is_outside(r, c.at) * GG_ROW_OUTSIDE | open * GG_ROW_OPEN;
+}
+
+static void fill_nearest(const gg_resampling *r, coordinate c, gg_sparse_matrix *m, int64_t j) {
+    int64_t cell = nearest_cell(r, c.at), below = nearest_cell(r, c.at - slack_of(c));
+    m->columns->integer[j] = cell;
+    m->weights->real[j] = 1;
+    m->rival[j] = below != cell ? below : nearest_cell(r, c.at + slack_of(c));
 }
 
 // With antialias the filter is this many times wider.
@@ -116,17 +124,12 @@ gg_status gg_resampling_matrix(gg_arena *arena, const gg_resampling *r, gg_spars
     GG_TRY(create_matrix(arena, GG_FLOAT64, r->to, gg_saturate(GG_INT64, width), m));
     GG_TRY(gg_tensor_create_in(arena, GG_FLOAT64, &m->columns->shape, &m->errors));
     m->state = GG_NEW(arena, int64_t, r->to);
+    m->rival = GG_NEW(arena, int64_t, r->to);
     for (int64_t j = 0; j < r->to; j++) {
         coordinate c = coordinate_of(r, j);
         m->state[j] = state_of(r, c);
-        if (m->state[j] & GG_ROW_OUTSIDE)
-            continue;
-        if (nearest) {
-            m->columns->integer[j] = nearest_cell(r, c.at);
-            m->weights->real[j] = 1;
-        } else {
-            fill_row(r, c, m, j);
-        }
+        if (!(m->state[j] & GG_ROW_OUTSIDE))
+            (nearest ? fill_nearest : fill_row)(r, c, m, j);
     }
     return GG_OK;
 }

@@ -33,16 +33,18 @@ typedef struct gg_sparse_matrix {
     int64_t rows, width;
     gg_tensor *columns, *weights, *errors;
     int64_t *state; // of each row
+    int64_t
+        *rival; // of a row's nearest cell: the one that a rounded coordinate may give, or itself
 } gg_sparse_matrix;
 
 enum {
     GG_ROW_OUTSIDE = 1, // of the crop: it takes the extrapolation value
-    GG_ROW_OPEN = 2,    // within rounding of another nearest cell, or of the image's edge
+    GG_ROW_OPEN = 2,    // within rounding of the crop's leaving the image
 };
 
 // Neither size may be 0.
 gg_status gg_resampling_matrix(gg_arena *arena, const gg_resampling *r, gg_sparse_matrix *matrix);
 
-// Its transpose, without errors and states, and with weights of this type.
+// Its transpose, with only columns and weights, the latter of this type.
 gg_status gg_resampling_adjoint(gg_arena *arena, const gg_resampling *r, gg_dtype type,
                                 gg_sparse_matrix *adjoint);

@@ -45,6 +45,13 @@ double gg_interpolation_scale(gg_dtype type, double y, double error) {
                                 : 1 + GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32) * error;
 }
 
+double gg_scale_admitting(const gg_tensor *y, int64_t i, const gg_tensor *x, int64_t k) {
+    if (y->integer[i] == x->integer[k])
+        return 0;
+    double gap = fabs(gg_tensor_at(y, i) - gg_tensor_at(x, k));
+    return isnan(gap) || y->type == GG_FLOAT64 ? INFINITY : gg_scale_allowing(y->type, gap);
+}
+
 gg_status gg_sampler_check(const gg_sampler *s) {
     if (s->image.rank > GG_MAX_SAMPLED_AXES)
         return GG_FAIL(GG_UNSUPPORTED, "an image of %d axes cannot be sampled; the most is %d",

@@ -32,6 +32,9 @@ double gg_coordinate_slack(double extent);
 // its taps. Beside an infinity or a NaN the result is open: a kernel may multiply that by 0.
 double gg_interpolation_scale(gg_dtype type, double y, double error);
 
+// The scale that lets element i of y be element k of x instead.
+double gg_scale_admitting(const gg_tensor *y, int64_t i, const gg_tensor *x, int64_t k);
+
 typedef enum gg_padding { GG_ZEROS, GG_BORDER, GG_REFLECTION } gg_padding;
 
 // The image has at least one cell.

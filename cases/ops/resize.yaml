@@ -1,4 +1,4 @@
-# Resize and Upsample. No coordinate lies within rounding of a tie, unless it is exact in float32.
+# Resize and Upsample. Axes differ in size, and most cases enlarge one while they shrink the other.
 
 - name: resize_linear
   op: Resize
@@ -93,6 +93,16 @@
     x: {shape: [1, 2, 5, 9]}
     roi: null
     scales: {values: [1, 1, 2, 4]}
+
+- name: resize_nearest_inexact_ties
+  op: Resize
+  seed: 1
+  attributes: {coordinate_transformation_mode: asymmetric, nearest_mode: floor}
+  inputs:
+    x: {shape: [1, 2, 10, 26]}
+    roi: null
+    scales: null
+    sizes: {values: [1, 2, 6, 22]}
 
 - name: resize_nearest
   op: Resize

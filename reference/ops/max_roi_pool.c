@@ -3,6 +3,7 @@
 #include "core/limit.h"
 #include "reference/execute.h"
 #include "reference/kit.h"
+#include "reference/sampling.h"
 
 // Rounded corners beyond this are refused, so that products with a number of bins fit.
 enum { FARTHEST_CELL = 1 << 30 };
@@ -90,12 +91,24 @@ static gg_status max_roi_pool_forward(gg_call *call) {
     return pool_bins(call, false, call->out[0]);
 }
 
-// Exact, but open for a NaN, and where the looser box has another maximum.
+// Exact, but for the maximum of the looser box, and open for a NaN.
 static gg_status max_roi_pool_bound(const gg_call *call, gg_tensor **scale) {
     GG_TRY(pool_bins(call, true, scale[0]));
     for (int64_t i = 0; i < scale[0]->count; i++)
-        scale[0]->real[i] = scale[0]->real[i] == call->out[0]->real[i] ? 0 : INFINITY;
+        scale[0]->real[i] =
+            isnan(scale[0]->real[i]) ? INFINITY : gg_scale_admitting(call->out[0], i, scale[0], i);
     return GG_OK;
+}
+
+static double max_roi_pool_margin(const gg_call *call) {
+    const gg_tensor *rois = call->in[1];
+    double margin = DBL_MAX, scale = gg_float(call, "spatial_scale");
+    for (int64_t i = 0; i < rois->count; i += 5)
+        for (int corner = 1; corner < 5; corner++) {
+            double at = rois->real[i + corner] * scale;
+            margin = gg_narrow_margin(margin, (at - floor(at) - 0.5) / scale);
+        }
+    return margin;
 }
 
 static void max_roi_pool_subgradients(const gg_call *call, const gg_tensor *const *dy,
@@ -165,6 +178,7 @@ const gg_op gg_op_max_roi_pool = {
     .shape = max_roi_pool_shape,
     .forward = max_roi_pool_forward,
     .bound = max_roi_pool_bound,
+    .margin = max_roi_pool_margin,
     .subgradients = max_roi_pool_subgradients,
     .expand = max_roi_pool_expand,
 };

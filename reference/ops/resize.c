@@ -1,154 +1,7 @@
 // Resize and its forerunner Upsample: interpolation along one axis after another.
 #include "reference/kit.h"
 #include "reference/narrow.h"
-#include "reference/resampling.h"
-
-// In the order of gg_transformation and gg_nearest_mode.
-static const char *const transformations[] = {
-    "half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners",
-    "asymmetric", "tf_half_pixel_for_nn", "tf_crop_and_resize"};
-static const char *const nearest_modes[] = {"round_prefer_floor", "round_prefer_ceil", "floor",
-                                            "ceil"};
-
-typedef struct {
-    gg_resampling along[GG_MAX_RANK];
-    int axes[GG_MAX_RANK], axis_count; // that roi, scales and sizes refer to
-} resize_plan;
-
-static int choice_of(const gg_call *call, const char *name, const char *const *choices) {
-    int choice = 0;
-    while (!gg_is(call, name, choices[choice]))
-        choice++;
-    return choice;
-}
-
-// Upsample, and Resize at opset 10: the coordinates are asymmetric.
-static bool is_legacy(const gg_call *call) {
-    return call->version < 11;
-}
-
-static gg_status start_plan(gg_call *call) {
-    const gg_shape *x = &call->in[0]->shape;
-    resize_plan *plan = GG_PLAN(call, resize_plan);
-    gg_resampling r = {.over = 1,
-                       .under = 1,
-                       .end = 1,
-                       .transformation = GG_ASYMMETRIC,
-                       .filter = {gg_interpolation_of(call), gg_float(call, "cubic_coeff_a")},
-                       .nearest = GG_FLOOR,
-                       .antialias = gg_int(call, "antialias"),
-                       .exclude_outside = gg_int(call, "exclude_outside")};
-    if (!is_legacy(call)) {
-        r.transformation =
-            (gg_transformation)choice_of(call, "coordinate_transformation_mode", transformations);
-        r.nearest = (gg_nearest_mode)choice_of(call, "nearest_mode", nearest_modes);
-    }
-    GG_REQUIRE(call->in[0]->type != GG_BOOL || r.filter.mode == GG_NEAREST,
-               "booleans cannot be interpolated in mode '%s'", gg_text(call, "mode"));
-    gg_ints axes = gg_int_list(call, "axes");
-    unsigned mask;
-    GG_TRY(gg_axes(axes, x->rank, &mask));
-    plan->axis_count = axes.count ? (int)axes.count : x->rank;
-    for (int i = 0; i < plan->axis_count; i++)
-        GG_TRY(gg_axis(axes.count ? axes.at[i] : i, x->rank, &plan->axes[i]));
-    for (int axis = 0; axis < x->rank; axis++) {
-        r.from = r.to = x->dim[axis];
-        plan->along[axis] = r;
-    }
-    return GG_OK;
-}
-
-static gg_status check_count(const char *name, int64_t count, int64_t needed) {
-    GG_REQUIRE(count == needed, "%s has %" PRId64 " values, but needs %" PRId64, name, count,
-               needed);
-    return GG_OK;
-}
-
-static gg_status read_crop(resize_plan *plan, const gg_tensor *roi) {
-    if (!plan->axis_count || plan->along[0].transformation != GG_TF_CROP_AND_RESIZE)
-        return GG_OK;
-    GG_TRY(check_count("roi", roi ? roi->count : 0, 2 * (int64_t)plan->axis_count));
-    for (int i = 0; i < plan->axis_count; i++) {
-        gg_resampling *r = &plan->along[plan->axes[i]];
-        r->start = roi->real[i];
-        r->end = roi->real[plan->axis_count + i];
-        GG_REQUIRE(fabs(r->start) <= FLT_MAX && fabs(r->end) <= FLT_MAX,
-                   "roi goes from %g to %g, but must be finite", r->start, r->end);
-    }
-    return GG_OK;
-}
-
-// The size is computed in float32, in which 10 * 0.7f is 7. At opset 10 the nearest cell of a
-// smaller image is the next one up, as ONNX's tests of that time had it.
-static gg_status read_scales(const gg_call *call, const double *scales, int64_t count) {
-    resize_plan *plan = call->plan;
-    GG_TRY(check_count("scales", count, plan->axis_count));
-    for (int i = 0; i < plan->axis_count; i++) {
-        gg_resampling *r = &plan->along[plan->axes[i]];
-        r->over = gg_round(GG_FLOAT32, scales[i]);
-        GG_REQUIRE(r->over > 0 && isfinite(r->over),
-                   "a scale is %g, but must be positive and finite", r->over);
-        double cropped =
-            gg_round(GG_FLOAT32, (double)r->from * gg_round(GG_FLOAT32, r->end - r->start));
-        if (!gg_resampling_is_identity(r))
-            r->to = gg_saturate(GG_INT64, floor(gg_round(GG_FLOAT32, cropped * r->over)));
-        if (is_legacy(call) && r->over < 1)
-            r->nearest = GG_CEIL;
-    }
-    return GG_OK;
-}
-
-// All the listed axes take the smallest of their scales, or the largest.
-static void keep_aspect_ratio(resize_plan *plan, bool smallest) {
-    gg_resampling common = plan->along[plan->axes[0]];
-    for (int i = 1; i < plan->axis_count; i++) {
-        const gg_resampling *r = &plan->along[plan->axes[i]];
-        if ((r->over / r->under < common.over / common.under) == smallest)
-            common = *r;
-    }
-    for (int i = 0; i < plan->axis_count; i++) {
-        gg_resampling *r = &plan->along[plan->axes[i]];
-        r->over = common.over;
-        r->under = common.under;
-        r->to = gg_saturate(GG_INT64, floor((double)r->from * r->over / r->under + 0.5));
-    }
-}
-
-static gg_status read_sizes(const gg_call *call, const gg_tensor *sizes) {
-    resize_plan *plan = call->plan;
-    GG_TRY(check_count("sizes", sizes->count, plan->axis_count));
-    for (int i = 0; i < plan->axis_count; i++) {
-        gg_resampling *r = &plan->along[plan->axes[i]];
-        r->to = sizes->integer[i];
-        GG_REQUIRE(r->to >= 0 && (r->from || !r->to),
-                   "an axis of %" PRId64 " cannot be resized to %" PRId64, r->from, r->to);
-        if (r->from) {
-            r->over = (double)r->to;
-            r->under = (double)r->from;
-        }
-    }
-    if (gg_starts_with(gg_text(call, "keep_aspect_ratio_policy"), "not_"))
-        keep_aspect_ratio(plan, gg_is(call, "keep_aspect_ratio_policy", "not_larger"));
-    return GG_OK;
-}
-
-static gg_status set_resized_output(gg_call *call) {
-    gg_shape y = call->in[0]->shape;
-    for (int axis = 0; axis < y.rank; axis++)
-        y.dim[axis] = ((const resize_plan *)call->plan)->along[axis].to;
-    gg_set_output(call, 0, call->in[0]->type, &y);
-    return GG_OK;
-}
-
-static gg_status resize_shape(gg_call *call) {
-    const gg_tensor *scales = call->in[is_legacy(call) ? 1 : 2], *sizes = call->in[3];
-    bool scaled = scales && scales->count, sized = sizes && sizes->count;
-    GG_REQUIRE(scaled != sized, "it needs exactly one of scales and sizes");
-    GG_TRY(start_plan(call));
-    GG_TRY(read_crop(call->plan, call->in[1]));
-    GG_TRY(scaled ? read_scales(call, scales->real, scales->count) : read_sizes(call, sizes));
-    return set_resized_output(call);
-}
+#include "reference/resize_plan.h"
 
 // One pass of the tensor through the matrix of an axis, as [outer, cells, inner].
 typedef struct {
@@ -158,7 +11,7 @@ typedef struct {
 } pass;
 
 static gg_status start_pass(const gg_call *call, const gg_shape *x, int axis, pass *p) {
-    const gg_resampling *r = &((const resize_plan *)call->plan)->along[axis];
+    const gg_resampling *r = &((const gg_resize_plan *)call->plan)->along[axis];
     *p = (pass){.outer = gg_shape_span(x, 0, axis),
                 .from = r->from,
                 .inner = gg_shape_span(x, axis + 1, x->rank),
@@ -194,7 +47,7 @@ static bool is_nearest(const gg_call *call) {
 }
 
 static bool is_resized(const gg_call *call, int axis) {
-    return !gg_resampling_is_identity(&((const resize_plan *)call->plan)->along[axis]);
+    return !gg_resampling_is_identity(&((const gg_resize_plan *)call->plan)->along[axis]);
 }
 
 // Fills each element whose row along some axis has this state.
@@ -280,9 +133,73 @@ static gg_status interpolation_bound(const gg_call *call, gg_tensor *scale) {
     return GG_OK;
 }
 
+// Where a coordinate is within rounding of a tie, either neighbour is a valid nearest cell.
+typedef struct {
+    gg_sparse_matrix along[GG_MAX_RANK];
+    int tied_axes;
+    gg_place *places; // that one element of the output may read, the reference's own first
+} rivals;
+
+static gg_status find_rivals(const gg_call *call, rivals *r) {
+    const gg_resize_plan *plan = call->plan;
+    *r = (rivals){0};
+    for (int axis = 0; is_nearest(call) && call->out[0]->count && axis < call->out[0]->shape.rank;
+         axis++) {
+        gg_sparse_matrix *m = &r->along[axis];
+        GG_TRY(gg_resampling_matrix(call->arena, &plan->along[axis], m));
+        r->tied_axes +=
+            memcmp(m->rival, m->columns->integer, (size_t)m->rows * sizeof *m->rival) != 0;
+    }
+    r->places = GG_NEW(call->arena, gg_place, 1 << r->tied_axes);
+    return GG_OK;
+}
+
+static int64_t list_rivals(const gg_call *call, const rivals *r, int64_t position) {
+    gg_shape at = gg_shape_locate(&call->out[0]->shape, position);
+    int64_t count = 1;
+    r->places[0].position = 0;
+    for (int axis = 0; axis < at.rank; axis++) {
+        const gg_sparse_matrix *m = &r->along[axis];
+        int64_t j = at.dim[axis], cell = m->columns->integer[j], shift = m->rival[j] - cell;
+        if (m->state[j] & GG_ROW_OUTSIDE)
+            return 0;
+        for (int64_t i = 0; i < count; i++) {
+            r->places[i].position = r->places[i].position * call->in[0]->shape.dim[axis] + cell;
+            if (shift)
+                r->places[count + i].position = r->places[i].position + shift;
+        }
+        count *= shift ? 2 : 1;
+    }
+    return count;
+}
+
+static gg_status nearest_bound(const gg_call *call, gg_tensor *scale) {
+    const gg_tensor *x = call->in[0], *y = call->out[0];
+    rivals r;
+    GG_TRY(find_rivals(call, &r));
+    for (int64_t i = 0; r.tied_axes && i < y->count; i++)
+        for (int64_t k = list_rivals(call, &r, i) - 1; k > 0; k--)
+            scale->real[i] =
+                fmax(scale->real[i], gg_scale_admitting(y, i, x, r.places[k].position));
+    return GG_OK;
+}
+
+// No input moves across such a tie, but the reference has to follow the backend's choice.
+static double resize_margin(const gg_call *call) {
+    rivals r;
+    return find_rivals(call, &r) == GG_OK && r.tied_axes ? DBL_MAX : INFINITY;
+}
+
+static void resize_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
+    rivals r;
+    if (find_rivals(call, &r) != GG_OK)
+        return;
+    for (int64_t i = 0; r.tied_axes && i < dy[0]->count; i++)
+        gg_tie(kinks, r.places, list_rivals(call, &r, i), dy[0]->real[i], GG_TO_THE_FIRST);
+}
+
 static gg_status resize_bound(const gg_call *call, gg_tensor **scale) {
-    if (!is_nearest(call))
-        GG_TRY(interpolation_bound(call, scale[0]));
+    GG_TRY((is_nearest(call) ? nearest_bound : interpolation_bound)(call, scale[0]));
     return fill_rows(call, GG_ROW_OPEN, (gg_element){.real = INFINITY}, scale[0]);
 }
 
@@ -305,7 +222,7 @@ static gg_value *emit_adjoint(gg_builder *b, const gg_resampling *r, gg_value *d
 }
 
 static void resize_gradient(gg_builder *b, gg_backward *g) {
-    const resize_plan *plan = g->call->plan;
+    const gg_resize_plan *plan = g->call->plan;
     if (!g->call->out[0]->count) {
         g->dx[0] = gg_zeros_like(b, g->x[0]);
         return;
@@ -317,48 +234,12 @@ static void resize_gradient(gg_builder *b, gg_backward *g) {
     gg_set_gradient(b, g, 0, dx);
 }
 
-// The axes of a legacy node that round one way.
-static gg_value *emit_legacy(gg_builder *b, const gg_call *call, gg_value *x,
-                             gg_nearest_mode nearest) {
-    const resize_plan *plan = call->plan;
-    gg_tensor *scales;
-    gg_status status =
-        gg_tensor_create_in(b->arena, GG_FLOAT32, &GG_SHAPE(plan->axis_count), &scales);
-    if (status != GG_OK)
-        return gg_builder_fail(b, status);
-    bool any = false;
-    for (int axis = 0; axis < plan->axis_count; axis++) {
-        scales->real[axis] = plan->along[axis].nearest == nearest ? plan->along[axis].over : 1;
-        any |= scales->real[axis] != 1;
-    }
-    return !any ? x
-                : gg_emit(b, "Resize", GG_IN(x, NULL, gg_constant(b, scales)),
-                          GG_WITH(GG_A_TEXT("mode", is_nearest(call) ? "nearest" : "linear"),
-                                  GG_A_TEXT("coordinate_transformation_mode", "asymmetric"),
-                                  GG_A_TEXT("nearest_mode", nearest_modes[nearest])));
-}
-
-static gg_status resize_upgrade(gg_builder *b, gg_expansion *e) {
-    const gg_call *call = e->call;
-    if (is_legacy(call)) {
-        e->y[0] = emit_legacy(b, call, emit_legacy(b, call, e->x[0], GG_CEIL), GG_FLOOR);
-        return GG_OK;
-    }
-    if (gg_is(call, "coordinate_transformation_mode", "tf_half_pixel_for_nn"))
-        return GG_FAIL(GG_UNSUPPORTED, "tf_half_pixel_for_nn has no equivalent after opset 12");
-    gg_value *inputs[4];
-    for (int k = 0; k < GG_COUNT(inputs); k++)
-        inputs[k] = k == 0 || (call->in[k] && call->in[k]->count) ? e->x[k] : NULL;
-    e->y[0] = gg_emit(b, "Resize", (gg_values){inputs, GG_COUNT(inputs)},
-                      (gg_attributes){call->node->attributes, call->node->attribute_count});
-    return GG_OK;
-}
-
 #define GEOMETRY (GG_SINGLE | GG_SHAPING | GG_NO_GRADIENT)
 #define TRANSFORMATIONS "half_pixel|pytorch_half_pixel|align_corners|asymmetric|tf_crop_and_resize"
 #define RESIZE_FAMILY                                                                              \
     .types = GG_NUMBERS | GG_BOOLEANS, .forward = resize_forward, .gradient = resize_gradient,     \
-    .bound = resize_bound, .upgrade = resize_upgrade
+    .bound = resize_bound, .margin = resize_margin, .subgradients = resize_subgradients,           \
+    .upgrade = gg_resize_upgrade
 
 const gg_op gg_op_resize = {
     .name = "Resize",
@@ -384,23 +265,9 @@ const gg_op gg_op_resize = {
                    {"axes", GG_INT_LIST, .since = 18},
                    {"keep_aspect_ratio_policy", GG_TEXT,
                     .choices = "stretch|not_larger|not_smaller", .since = 18}},
-    .shape = resize_shape,
+    .shape = gg_resize_shape,
     RESIZE_FAMILY,
 };
-
-static gg_status upsample_shape(gg_call *call) {
-    const gg_attribute *listed = gg_node_attribute(call->node, "scales");
-    double scales[GG_MAX_RANK] = {1, 1, gg_float(call, "height_scale"),
-                                  gg_float(call, "width_scale")};
-    int64_t count = listed ? listed->count : call->in[1] ? call->in[1]->count : 4;
-    for (int64_t i = 0; i < MIN(count, GG_MAX_RANK); i++) {
-        scales[i] = listed ? listed->floats[i] : call->in[1] ? call->in[1]->real[i] : scales[i];
-        GG_REQUIRE(scales[i] >= 1, "a scale is %g, but must be 1 or more", scales[i]);
-    }
-    GG_TRY(start_plan(call));
-    GG_TRY(read_scales(call, scales, count));
-    return set_resized_output(call);
-}
 
 const gg_op gg_op_upsample = {
     .name = "Upsample",
@@ -411,6 +278,6 @@ const gg_op gg_op_upsample = {
                    {"height_scale", GG_FLOAT, .required = true, .until = 7},
                    {"width_scale", GG_FLOAT, .required = true, .until = 7},
                    {"scales", GG_FLOAT_LIST, .required = true, .since = 7, .until = 9}},
-    .shape = upsample_shape,
+    .shape = gg_upsample_shape,
     RESIZE_FAMILY,
 };

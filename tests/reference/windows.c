@@ -1,5 +1,6 @@
 // What cases cannot show of the window and sampling operators, since they take the reference as the
 // truth: its values where implementations differ, its refusals, and what it leaves open.
+#include "reference/narrow.h"
 #include "tests/reference/nodes.h"
 
 TestSuite(windows, .init = start);
@@ -82,8 +83,10 @@ Test(windows, aligned_corners_meet_whatever_the_scale) {
 Test(windows, a_nearest_cell_is_open_only_at_a_tie_that_float32_cannot_hold) {
     gg_attributes rounding_down = GG_WITH(GG_A_TEXT("coordinate_transformation_mode", "asymmetric"),
                                           GG_A_TEXT("nearest_mode", "floor"));
-    assert_holds(scale_of(resized(ZEROS(10), 6, rounding_down)), VECTOR(0, 0, 0, INFINITY, 0, 0));
-    assert_holds(scale_of(resized(ZEROS(2), 6, rounding_down)), ZEROS(6));
+    gg_value *fewer = resized(VECTOR(0, 1, 2, 3, 4, 7, 8, 9, 10, 11), 6, rounding_down);
+    assert_holds(result(fewer), VECTOR(0, 1, 3, 7, 8, 10));
+    assert_holds(scale_of(fewer), VECTOR(0, 0, 0, gg_scale_allowing(GG_FLOAT32, 7 - 4), 0, 0));
+    assert_holds(scale_of(resized(VECTOR(1, 2), 6, rounding_down)), ZEROS(6));
 
     b->opset = 20;
     gg_value *grid = SHAPED(VECTOR(0, 1e-8, 0.1), 1, 3, 1);
