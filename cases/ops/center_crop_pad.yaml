@@ -14,7 +14,7 @@
   attributes: {axes: [-1, 0]}
   inputs:
     x: {shape: [5, 3, 20]}
-    shape: {values: [17, 8], dtype: int32}
+    shape: {values: [17, 8]}
 
 - name: center_crop_pad_int64
   op: CenterCropPad

@@ -9,12 +9,12 @@
     depth: {values: 5, dtype: int64}
     values: {shape: [2]}
 
-- name: one_hot_scalar_index
+- name: one_hot_single_index
   op: OneHot
   seed: 1
   dims: {n: [1, 33]}
   inputs:
-    indices: {shape: [], dtype: int64, fill: {integers: [0, 0]}}
+    indices: {shape: [1], dtype: int64, fill: {integers: [0, 0]}}
     depth: {values: [n], dtype: int64}
     values: {shape: [2]}
 

@@ -17,6 +17,7 @@
     x: {shape: [2, 5, 17]}
     pads: {values: [0, 1, 3, 1, 4, 2]}
 
+# As in numpy.pad. The specification's own example of "reflect" pads an axis of 2 by 2.
 - name: pad_longer_than_the_axis
   op: Pad
   seed: 1
