@@ -117,6 +117,14 @@ gg_status gg_take_slices(gg_arena *arena, const gg_tensor *x, const gg_shape *sh
     return GG_OK;
 }
 
+gg_value *gg_scatter_sum(gg_builder *b, const char *op_type, gg_attribute axis,
+                         const gg_shape *shape, gg_value *indices, gg_value *dy) {
+    gg_value *terms = gg_widen(b, dy), *zeros = gg_filled(b, terms->type, shape, 0);
+    gg_value *sums = gg_emit(b, op_type, GG_IN(zeros, indices, terms),
+                             GG_WITH(axis, GG_A_TEXT("reduction", "add")));
+    return gg_cast(b, sums, dy->type);
+}
+
 // One scatter-add over three axes, whose indices are no larger than dy.
 gg_value *gg_take_slices_gradient(gg_builder *b, gg_value *dy, const gg_shape *shape, int axis,
                                   gg_value *indices) {
@@ -124,12 +132,12 @@ gg_value *gg_take_slices_gradient(gg_builder *b, gg_value *dy, const gg_shape *s
         return gg_filled(b, dy->type, shape, 0);
     int64_t outer = gg_shape_span(shape, 0, axis), count = gg_shape_count(&indices->shape);
     int64_t inner = gg_shape_span(shape, axis + 1, shape->rank);
-    gg_shape listing = GG_SHAPE(outer, count, inner);
-    gg_value *zeros = gg_filled(b, dy->type, &GG_SHAPE(outer, shape->dim[axis], inner), 0);
+    gg_shape listing = GG_SHAPE(outer, count, inner),
+             data = GG_SHAPE(outer, shape->dim[axis], inner);
     gg_value *places = gg_expand(b, gg_reshape(b, indices, &GG_SHAPE(1, count, 1)), &listing);
     gg_value *slices = gg_reshape(b, dy, &listing);
-    gg_value *sums = gg_emit(b, "ScatterElements", GG_IN(zeros, places, slices),
-                             GG_WITH(GG_AN_INT("axis", 1), GG_A_TEXT("reduction", "add")));
+    gg_value *sums =
+        gg_scatter_sum(b, "ScatterElements", GG_AN_INT("axis", 1), &data, places, slices);
     return gg_reshape(b, sums, shape);
 }
 

@@ -35,7 +35,12 @@ void gg_copy_runs(const gg_tensor *data, const gg_runs *runs, gg_tensor *listing
 gg_status gg_take_slices(gg_arena *arena, const gg_tensor *x, const gg_shape *shape, int axis,
                          gg_ints indices, gg_tensor *y);
 
-// The gradient of taking those slices from a tensor of this shape: sums dy's into their places.
+// The gradient of a gather: zeros of this shape, into which `op_type`, ScatterElements or
+// ScatterND, adds dy. Half types are summed in float32.
+gg_value *gg_scatter_sum(gg_builder *b, const char *op_type, gg_attribute axis,
+                         const gg_shape *shape, gg_value *indices, gg_value *dy);
+
+// The gradient of taking slices from a tensor of this shape: sums dy's into their places.
 gg_value *gg_take_slices_gradient(gg_builder *b, gg_value *dy, const gg_shape *shape, int axis,
                                   gg_value *indices);
 

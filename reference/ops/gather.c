@@ -61,8 +61,8 @@ static gg_status gather_elements_forward(gg_call *call) {
 }
 
 static void gather_elements_gradient(gg_builder *b, gg_backward *g) {
-    g->dx[0] = gg_emit(b, "ScatterElements", GG_IN(gg_zeros_like(b, g->x[0]), g->x[1], g->dy[0]),
-                       GG_WITH(gg_same(g->call, "axis"), GG_A_TEXT("reduction", "add")));
+    g->dx[0] = gg_scatter_sum(b, "ScatterElements", gg_same(g->call, "axis"), &g->x[0]->shape,
+                              g->x[1], g->dy[0]);
 }
 
 const gg_op gg_op_gather_elements = {
@@ -102,8 +102,7 @@ static void gather_nd_gradient(gg_builder *b, gg_backward *g) {
         parts[axis] = gg_expand(b, gg_progression(b, 0, 1, column.dim[axis], last - axis), &column);
     parts[batch_axes] = gg_cast(b, g->x[1], GG_INT64);
     gg_value *tuples = gg_concat(b, (gg_values){parts, batch_axes + 1}, last);
-    g->dx[0] = gg_emit(b, "ScatterND", GG_IN(gg_zeros_like(b, g->x[0]), tuples, g->dy[0]),
-                       GG_WITH(GG_A_TEXT("reduction", "add")));
+    g->dx[0] = gg_scatter_sum(b, "ScatterND", (gg_attribute){0}, &g->x[0]->shape, tuples, g->dy[0]);
 }
 
 const gg_op gg_op_gather_nd = {

@@ -139,9 +139,9 @@ static void extreme_gradient(gg_builder *b, gg_backward *g) {
     gg_value *data = g->x[0], *zero = gg_like(b, data, 0);
     gg_value *data_wins = gg_binary(b, "Equal", data, g->y[0]);
     gg_value *update_wins = gg_binary(b, "Equal", g->x[2], gather(b, g, g->y[0]));
-    gg_value *data_count = gg_cast(b, data_wins, data->type);
-    gg_value *winners = scatter(b, g, data_count, gg_cast(b, update_wins, data->type), ADD);
-    gg_value *share = gg_div(b, g->dy[0], winners);
+    gg_value *dy = gg_widen(b, g->dy[0]), *data_count = gg_cast(b, data_wins, dy->type);
+    gg_value *winners = scatter(b, g, data_count, gg_cast(b, update_wins, dy->type), ADD);
+    gg_value *share = gg_cast(b, gg_div(b, dy, winners), data->type);
     if (g->wants[0])
         g->dx[0] = gg_where(b, data_wins, share, zero);
     if (g->wants[2])
