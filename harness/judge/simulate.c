@@ -66,7 +66,8 @@ gg_branch *gg_branch_keep(gg_arena *arena, const gg_operation *kernel,
 static double distance_to(const gg_call *call, const gg_branch *branch) {
     double distance = 0;
     for (int k = 0; k < call->input_count; k++)
-        for (int64_t i = 0; branch->inputs[k] && i < branch->inputs[k]->count; i++) {
+        for (int64_t i = 0; branch->inputs[k] && call->in[k]->real && i < branch->inputs[k]->count;
+             i++) {
             double own = call->in[k]->real[i], theirs = branch->inputs[k]->real[i];
             if (own != theirs && !(isnan(own) && isnan(theirs)))
                 distance = isnan(own - theirs) ? INFINITY : MAX(distance, fabs(own - theirs));
