@@ -89,14 +89,29 @@ static gg_backend_status take(const gg_ort *ort, OrtValue *value, gg_backend_run
     return status;
 }
 
+// A kernel refuses some inputs only once it sees them, and under the same code as any error.
+static int is_refusal(const gg_ort *ort, const OrtStatus *status) {
+    static const char *const phrases[] = {"not supported", "not currently supported", "unsupported",
+                                          "not implemented"};
+    const char *message = status ? ort->api->GetErrorMessage(status) : "";
+    // What comes before it is the user's name for the node.
+    const char *cause = strstr(message, "Status Message:");
+    for (size_t i = 0; cause && i < sizeof phrases / sizeof *phrases; i++)
+        if (strcasestr(cause, phrases[i]))
+            return 1;
+    return 0;
+}
+
 static gg_backend_status exchange(const gg_ort *ort, OrtSession *session, gg_backend_run *run,
                                   OrtValue **inputs, OrtValue **outputs) {
     for (int32_t i = 0; i < run->input_count; i++)
         GG_PASS_UP(give(ort, run->inputs[i], &inputs[i], run->error));
-    GG_ORT_TRY(ort, run->error,
-               ort->api->Run(session, NULL, run->input_names, (const OrtValue *const *)inputs,
-                             (size_t)run->input_count, run->result_names, (size_t)run->result_count,
-                             outputs));
+    OrtStatus *status = ort->api->Run(session, NULL, run->input_names,
+                                      (const OrtValue *const *)inputs, (size_t)run->input_count,
+                                      run->result_names, (size_t)run->result_count, outputs);
+    GG_PASS_UP(gg_ort_check(ort, status,
+                            is_refusal(ort, status) ? GG_BACKEND_UNSUPPORTED : GG_BACKEND_FAILED,
+                            run->error));
     for (int32_t i = 0; i < run->result_count; i++)
         GG_PASS_UP(take(ort, outputs[i], run, i));
     return GG_BACKEND_OK;

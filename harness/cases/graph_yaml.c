@@ -129,6 +129,14 @@ static gg_status read_body(gg_graph_reader *r, const gg_yaml *map, gg_graph *gra
     return gg_read_graph(r, map, graph);
 }
 
+// A runtime infers the other inputs of a body from those of its node, but these may have none.
+static void declare_loop_inputs(const gg_node *node, gg_graph *body) {
+    if (node->domain[0] || !gg_equal(node->op_type, "Loop") || body->input_count < 2)
+        return;
+    body->inputs[0] = gg_port_of(body->inputs[0].name, GG_INT64, &(gg_shape){0});
+    body->inputs[1] = gg_port_of(body->inputs[1].name, GG_BOOL, &(gg_shape){0});
+}
+
 gg_status gg_read_attribute(gg_graph_reader *r, const gg_yaml *key, const gg_yaml *value,
                             gg_node *node) {
     gg_problem *problem = r->problem;
@@ -143,6 +151,7 @@ gg_status gg_read_attribute(gg_graph_reader *r, const gg_yaml *key, const gg_yam
     if (attribute.type == GG_GRAPH) {
         GG_TRY(gg_yaml_check_keys(value, "a subgraph", "inputs outputs graph"));
         GG_TRY(read_body(r, value, attribute.graph = GG_NEW(problem->arena, gg_graph, 1)));
+        declare_loop_inputs(node, attribute.graph);
     } else if (attribute.type == GG_TENSOR || attribute.type == GG_SPARSE_TENSOR) {
         GG_TRY(read_tensor(problem, value, key->text, &attribute.tensor));
     } else if (attribute.type == GG_TYPE_PROTO) {

@@ -1,83 +1,112 @@
 // The driver for graph-level backends. Exposing intermediates switches fusions off, so each model
 // runs twice: exposed, for the node checks and the branches, and as in production, for the verdict.
 // The backward pass is a second model that takes the exposed values, or the backend's own autodiff.
-#include "harness/judge/model_run.h"
+#include "harness/judge/passes.h"
+
+#include "reference/formula.h"
 
 typedef struct {
-    gg_observation *o;
-    gg_worker *worker;
-    gg_operations forward, backward; // the loss is part of the second
+    gg_passes *passes;
     bool backward_exposed;
-    gg_tensor **exposed; // by value
+    gg_tensor **checked; // by value: what its node gives for the exposed values of its inputs
     const char **faults; // by value
 } driver;
 
-static gg_tensor *tensor_of(const driver *d, const gg_value *value) {
-    return value->given ? value->given : d->exposed[value->id];
+static bool is_backends_fault(gg_status status) {
+    return status == GG_MISBEHAVED || status == GG_CRASHED;
 }
 
-static gg_status run_exported(driver *d, const gg_export *request, gg_exported *exported,
-                              gg_model_run *run) {
-    gg_arena *arena = d->o->arena;
-    GG_TRY(gg_export_model(d->o->trial->builder, request, exported));
-    const gg_graph *graph = &exported->model.graph;
-    gg_tensor **inputs = GG_NEW(arena, gg_tensor *, graph->input_count);
-    for (int i = 0; i < graph->input_count; i++) {
-        const gg_value *value = exported->inputs[i];
-        inputs[i] = tensor_of(d, value);
-        if (gg_compare_form(arena, value->type, &value->shape, inputs[i]))
-            return GG_FAIL(GG_UNSUPPORTED, "the forward model gave no valid '%s'", value->name);
+// A runtime may hand the next node such a value before it is rounded, though it exposes it rounded.
+static bool may_stay_wide(const gg_value *value) {
+    const gg_operation *kernel = value->producer;
+    const gg_value *source = kernel && kernel->input_count ? kernel->inputs[0] : NULL;
+    return value->type == GG_FLOAT16 || value->type == GG_BFLOAT16 ||
+           (value->type == GG_FLOAT32 && source && source->type == GG_FLOAT64);
+}
+
+// Makes each node read those values from new inputs of the model instead. False if there are none.
+static bool feed_back(const driver *d, gg_exported *exported, gg_tensor ***inputs) {
+    gg_arena *arena = d->passes->o->arena;
+    gg_graph *graph = &exported->model.graph;
+    gg_map narrow = {0}, fed = {0};
+    for (int i = 0; i < graph->output_count; i++) {
+        const gg_value *value = exported->outputs[i];
+        if (may_stay_wide(value) &&
+            !gg_compare_form(arena, value->type, &value->shape, d->passes->exposed[value->id]))
+            gg_map_put(arena, &narrow, value->name, value);
     }
-    *run = (gg_model_run){&exported->model, !request->outputs.count, inputs};
-    return graph->output_count ? gg_run_model(arena, d->worker, run) : GG_OK;
+    for (gg_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+        for (const char **name = node->inputs.items; name < node->inputs.items + node->inputs.count;
+             name++) {
+            const gg_value *value = gg_map_get(&narrow, *name);
+            if (!value)
+                continue;
+            *name = gg_format(arena, "gradgate/fed/%d", value->id);
+            if (gg_map_get(&fed, *name))
+                continue;
+            gg_map_put(arena, &fed, *name, value);
+            int count = graph->input_count;
+            GG_PUSH(arena, *inputs, count, d->passes->exposed[value->id]);
+            GG_PUSH(arena, graph->inputs, graph->input_count,
+                    gg_port_of(*name, value->type, &value->shape));
+        }
+    return fed.count > 0;
 }
 
-static gg_status run_exposed(driver *d, gg_export request) {
+static gg_status run_exposed(driver *d, const gg_model_pass *pass) {
+    gg_passes *passes = d->passes;
+    gg_observation *o = passes->o;
     gg_exported exported;
-    gg_model_run run;
-    GG_TRY(run_exported(d, &request, &exported, &run));
-    if (request.operations.items == d->forward.items)
-        d->o->own_autodiff = run.has_autodiff;
-    for (int i = 0; i < exported.model.graph.output_count; i++) {
-        d->exposed[exported.outputs[i]->id] = run.results[i];
+    gg_tensor **inputs;
+    GG_TRY(gg_export_pass(passes, &pass->request, &exported, &inputs));
+    const gg_graph *graph = &exported.model.graph;
+    gg_model_run run = {&exported.model, true, inputs};
+    gg_status status = gg_run_model(o->arena, passes->worker, &run);
+    if (is_backends_fault(status))
+        gg_bisect_exposed(passes, pass, status);
+    GG_TRY(status);
+    o->own_autodiff |= pass == &passes->forward && run.has_autodiff;
+    for (int i = 0; i < graph->output_count; i++) {
+        passes->exposed[exported.outputs[i]->id] = run.results[i];
         d->faults[exported.outputs[i]->id] = run.faults[i];
     }
+    if (feed_back(d, &exported, &inputs)) {
+        run.inputs = inputs;
+        GG_TRY(gg_run_model(o->arena, passes->worker, &run));
+    }
+    for (int i = 0; i < graph->output_count; i++)
+        d->checked[exported.outputs[i]->id] = run.results[i];
     return GG_OK;
 }
 
-static gg_export forward_request(const driver *d) {
-    const gg_trial *trial = d->o->trial;
-    return (gg_export){d->forward,
-                       trial->problem->model.opset,
-                       GG_KEEP_DEFINITIONS,
-                       {trial->inputs.values, trial->inputs.count}};
-}
-
-static gg_export backward_request(const driver *d) {
-    return (gg_export){d->backward, GG_GRADIENT_OPSET, GG_KEEP_DEFINITIONS,
-                       .feeds_parameters = true};
-}
-
 static bool was_exposed(const driver *d, const gg_operation *operation) {
-    return d->backward_exposed || !d->backward.count || operation->id < d->backward.items[0]->id;
+    const gg_operations *backward = &d->passes->backward.request.operations;
+    return d->backward_exposed || !backward->count || operation->id < backward->items[0]->id;
+}
+
+// For the backend's own autodiff, the reference computes what the loss sends back.
+static void keep_cotangents(gg_passes *passes, const gg_operation *step, gg_tensor *const *inputs) {
+    const gg_trial *trial = passes->o->trial;
+    for (int i = 0; i < step->input_count; i++)
+        for (int k = 0; inputs[i] && k < trial->outputs.count; k++)
+            if (step->inputs[i] == trial->cotangents[k])
+                passes->exposed[step->inputs[i]->id] =
+                    gg_tensor_keep(passes->o->arena, gg_tensor_retain(inputs[i]));
 }
 
 static gg_status look_up(void *context, gg_arena *arena, const gg_operation *operation,
                          gg_tensor *const *inputs, gg_attempts *attempts) {
     driver *d = context;
-    // What the reference computes in the backend's place is kept too: the loss's cotangent.
-    for (int i = 0;
-         d->o->own_autodiff && operation->role == GG_BACKWARD && i < operation->input_count; i++)
-        for (int k = 0; inputs[i] && k < d->o->trial->outputs.count; k++)
-            if (operation->inputs[i] == d->o->trial->cotangents[k])
-                d->exposed[operation->inputs[i]->id] =
-                    gg_tensor_keep(d->o->arena, gg_tensor_retain(inputs[i]));
+    if (d->passes->o->own_autodiff && operation->forward)
+        keep_cotangents(d->passes, operation, inputs);
     if (!was_exposed(d, operation) || !gg_exports_whole(operation, GG_KEEP_DEFINITIONS))
         return GG_OK;
     gg_attempt attempt = {"", GG_NEW(arena, gg_tensor *, operation->output_count), NULL};
+    attempts->passed_on = GG_NEW(arena, gg_tensor *, operation->output_count);
     for (int i = 0; i < operation->output_count; i++) {
         const gg_value *value = operation->outputs[i];
-        attempt.outputs[i] = value ? d->exposed[value->id] : NULL;
+        attempt.outputs[i] = value ? d->checked[value->id] : NULL;
+        attempts->passed_on[i] = value ? d->passes->exposed[value->id] : NULL;
         if (value && d->faults[value->id])
             attempt.fault = d->faults[value->id];
     }
@@ -85,56 +114,70 @@ static gg_status look_up(void *context, gg_arena *arena, const gg_operation *ope
     return GG_OK;
 }
 
-static gg_status take_result(gg_observation *o, const gg_model_run *run, int result, int target) {
-    if (run->faults[result])
-        return GG_FAIL(GG_MISBEHAVED, "%s", run->faults[result]);
-    o->actual[target] = run->results[result];
+// `run` may ask for gradients too, whose targets follow those of the outputs.
+static gg_status run_in_production(gg_passes *passes, const gg_model_pass *pass, gg_model_run run) {
+    const gg_production *production = &pass->production;
+    run.model = &production->model;
+    run.inputs = production->inputs;
+    gg_status status = gg_run_model(passes->o->arena, passes->worker, &run);
+    if (is_backends_fault(status))
+        gg_bisect_production(passes, pass, status, NULL);
+    GG_TRY(status);
+    for (int i = 0; i < run.model->graph.output_count + run.differentiated.count; i++) {
+        if (run.faults[i])
+            return GG_FAIL(GG_MISBEHAVED, "%s", run.faults[i]);
+        passes->o->actual[production->targets[i]] = run.results[i];
+    }
     return GG_OK;
 }
 
 // The first targets are the model's outputs, in order.
-static gg_status run_in_production(driver *d) {
-    gg_observation *o = d->o;
+static gg_status run_forward_in_production(gg_passes *passes) {
+    gg_observation *o = passes->o;
     const gg_trial *trial = o->trial;
-    gg_model model = gg_trial_model(trial);
-    gg_tensor **inputs = GG_NEW(o->arena, gg_tensor *, trial->inputs.count);
+    gg_production *production = &passes->forward.production;
+    *production =
+        (gg_production){gg_trial_model(trial), GG_NEW(o->arena, gg_tensor *, trial->inputs.count),
+                        GG_NEW(o->arena, int, trial->target_count)};
     gg_tensor **cotangents = GG_NEW(o->arena, gg_tensor *, trial->outputs.count);
-    gg_model_run run = {&model, false, inputs, .cotangents = cotangents};
+    gg_model_run run = {.cotangents = cotangents};
     for (int i = 0; i < trial->inputs.count; i++)
-        inputs[i] = trial->inputs.values[i]->given;
-    for (int i = 0; o->own_autodiff && i < trial->outputs.count; i++)
-        cotangents[i] = trial->cotangents[i] ? tensor_of(d, trial->cotangents[i]) : NULL;
+        production->inputs[i] = trial->inputs.values[i]->given;
+    for (int i = 0; i < trial->outputs.count; i++) {
+        production->targets[i] = i;
+        if (o->own_autodiff && trial->cotangents[i])
+            cotangents[i] = gg_exposed_tensor(passes, trial->cotangents[i]);
+    }
     for (int i = 0; o->own_autodiff && i < trial->target_count; i++)
-        if (trial->targets[i].source)
+        if (trial->targets[i].source) {
+            production->targets[trial->outputs.count + run.differentiated.count] = i;
             gg_strings_add(o->arena, &run.differentiated, trial->targets[i].name + sizeof "grad");
-    GG_TRY(gg_run_model(o->arena, d->worker, &run));
-    for (int i = 0, result = 0; i < trial->target_count; i++)
-        if (i < trial->outputs.count || (o->own_autodiff && trial->targets[i].source))
-            GG_TRY(take_result(o, &run, result++, i));
-    return GG_OK;
+        }
+    return run_in_production(passes, &passes->forward, run);
 }
 
-static gg_status run_backward_in_production(driver *d) {
-    gg_observation *o = d->o;
+static gg_status run_backward_in_production(gg_passes *passes) {
+    gg_observation *o = passes->o;
     const gg_trial *trial = o->trial;
-    gg_export request = backward_request(d);
+    gg_production *production = &passes->backward.production;
+    gg_export request = passes->backward.request;
     gg_value **values = GG_NEW(o->arena, gg_value *, trial->target_count);
     const char **names = GG_NEW(o->arena, const char *, trial->target_count);
-    int *targets = GG_NEW(o->arena, int, trial->target_count), count = 0;
+    production->targets = GG_NEW(o->arena, int, trial->target_count);
+    int count = 0;
     for (int i = trial->outputs.count; i < trial->target_count; i++)
         if ((values[count] = trial->targets[i].value)) {
             names[count] = trial->targets[i].name;
-            targets[count++] = i;
+            production->targets[count++] = i;
         }
+    if (!count)
+        return GG_OK;
     request.outputs = (gg_values){values, count};
     request.output_names = names;
     gg_exported exported;
-    gg_model_run run;
-    if (count)
-        GG_TRY(run_exported(d, &request, &exported, &run));
-    for (int i = 0; i < count; i++)
-        GG_TRY(take_result(o, &run, i, targets[i]));
-    return GG_OK;
+    GG_TRY(gg_export_pass(passes, &request, &exported, &production->inputs));
+    production->model = exported.model;
+    return run_in_production(passes, &passes->backward, (gg_model_run){0});
 }
 
 static gg_status require_tensors(const gg_trial *trial) {
@@ -153,41 +196,71 @@ static gg_status require_tensors(const gg_trial *trial) {
 
 // A backend that refuses the backward model still has its forward pass judged.
 static gg_status expose_backward(driver *d) {
-    gg_status status = run_exposed(d, backward_request(d));
+    gg_observation *o = d->passes->o;
+    const gg_model_pass *pass = &d->passes->backward;
+    gg_status status = run_exposed(d, pass);
     d->backward_exposed = status == GG_OK;
     if (status != GG_UNSUPPORTED)
         return status;
     const char *reason =
-        gg_format(d->o->arena, "the backward model is unsupported: %s", gg_error_message());
-    for (int i = 0; i < d->backward.count; i++)
-        gg_doubt(d->o, d->backward.items[i], reason);
+        gg_format(o->arena, "the backward model is unsupported: %s", gg_error_message());
+    for (int i = 0; i < pass->request.operations.count; i++)
+        gg_doubt(o, pass->request.operations.items[i], reason);
     return GG_OK;
 }
 
-gg_status gg_observe_models(gg_observation *o, gg_worker *worker) {
+static gg_passes *plan_passes(gg_observation *o, gg_worker *worker) {
     const gg_trial *trial = o->trial;
     const gg_operations *top = &trial->program->top;
-    int split = trial->model_operations, values = trial->program->value_count;
-    driver d = {o,
-                worker,
-                {top->items, split},
-                {top->items + split, top->count - split},
-                .exposed = GG_NEW(o->arena, gg_tensor *, values),
-                .faults = GG_NEW(o->arena, const char *, values)};
-    GG_TRY(require_tensors(trial));
+    int split = trial->model_operations;
+    gg_passes *passes = GG_NEW(o->arena, gg_passes, 1);
+    *passes = (gg_passes){o, worker,
+                          .exposed = GG_NEW(o->arena, gg_tensor *, trial->program->value_count)};
+    passes->forward.request = (gg_export){{top->items, split},
+                                          trial->problem->model.opset,
+                                          GG_KEEP_DEFINITIONS,
+                                          {trial->inputs.values, trial->inputs.count}};
+    passes->backward.request = (gg_export){{top->items + split, top->count - split},
+                                           GG_GRADIENT_OPSET,
+                                           GG_KEEP_DEFINITIONS,
+                                           .feeds_parameters = true};
+    return passes;
+}
+
+gg_status gg_observe_models(gg_observation *o, gg_worker *worker) {
+    GG_TRY(require_tensors(o->trial));
+    gg_passes *passes = o->passes = plan_passes(o, worker);
+    const gg_operations *backward = &passes->backward.request.operations;
+    int values = o->trial->program->value_count;
+    driver d = {passes, false, GG_NEW(o->arena, gg_tensor *, values),
+                GG_NEW(o->arena, const char *, values)};
     o->has_unseen_work = true;
-    GG_TRY(run_exposed(&d, forward_request(&d)));
-    if (d.backward.count && !o->own_autodiff)
+    GG_TRY(run_exposed(&d, &passes->forward));
+    if (backward->count && !o->own_autodiff)
         GG_TRY(expose_backward(&d));
     GG_TRY(gg_observe(o, &(gg_driver){look_up, NULL, &d, .quiet_fallback = true}));
     if (!o->complete)
         return GG_OK;
-    for (int i = 0; !d.backward_exposed && i < d.backward.count; i++)
-        o->manners[d.backward.items[i]->id] =
-            o->own_autodiff && d.backward.items[i]->role == GG_BACKWARD &&
-                    d.backward.items[i]->forward->id < d.backward.items[0]->id
-                ? GG_RAN_WHOLE
-                : GG_RAN_ON_REFERENCE;
-    GG_TRY(run_in_production(&d));
-    return d.backward_exposed ? run_backward_in_production(&d) : GG_OK;
+    for (int i = 0; !d.backward_exposed && i < backward->count; i++) {
+        const gg_operation *step = backward->items[i];
+        bool own = o->own_autodiff && step->role == GG_BACKWARD &&
+                   step->forward->id < backward->items[0]->id;
+        o->manners[step->id] = own ? GG_RAN_WHOLE : GG_RAN_ON_REFERENCE;
+    }
+    GG_TRY(run_forward_in_production(passes));
+    return d.backward_exposed ? run_backward_in_production(passes) : GG_OK;
+}
+
+gg_status gg_examine_verdict(gg_passes *passes, gg_verdict *verdict) {
+    const gg_observation *o = passes->o;
+    gg_bisect_production(passes, &passes->forward, GG_OK, verdict);
+    gg_bisect_production(passes, &passes->backward, GG_OK, verdict);
+    bool wrong_gradient = false;
+    for (int i = 0; i < o->trial->target_count; i++)
+        wrong_gradient |=
+            o->trial->targets[i].source && verdict->tensors[i].status == GG_TENSOR_FAIL;
+    return o->own_autodiff && wrong_gradient && !o->culprit.operation &&
+                   passes->backward.request.operations.count
+               ? gg_examine_autodiff(passes, verdict)
+               : GG_OK;
 }

@@ -9,21 +9,21 @@ static void put_names(gg_channel *channel, const gg_port *ports, int count) {
         gg_channel_put_text(channel, ports[i].name);
 }
 
-static gg_status put_model(gg_channel *channel, const gg_model *model) {
+static gg_status put_model(gg_channel *channel, const gg_model *model, bool with_definitions) {
     gg_arena arena = {0};
     gg_bytes bytes;
-    gg_status status = gg_onnx_serialize_model(&arena, model, false, &bytes);
+    gg_status status = gg_onnx_serialize_model(&arena, model, with_definitions, &bytes);
     if (status == GG_OK)
         gg_channel_put_bytes(channel, bytes.data, bytes.size);
     gg_arena_free(&arena);
     return status;
 }
 
-gg_status gg_run_model(gg_arena *arena, gg_worker *worker, gg_model_run *run) {
+static gg_status request(gg_worker *worker, const gg_model_run *run, bool with_definitions) {
     const gg_graph *graph = &run->model->graph;
     gg_channel *channel = &worker->channel;
     GG_TRY(gg_worker_begin(worker, GG_REQUEST_MODEL));
-    GG_TRY(put_model(channel, run->model));
+    GG_TRY(put_model(channel, run->model, with_definitions));
     gg_channel_put(channel, run->exposed);
     put_names(channel, graph->inputs, graph->input_count);
     for (int i = 0; i < graph->input_count; i++)
@@ -34,9 +34,26 @@ gg_status gg_run_model(gg_arena *arena, gg_worker *worker, gg_model_run *run) {
         gg_channel_put_text(channel, run->differentiated.items[i]);
     for (int i = 0; run->differentiated.count && i < graph->output_count; i++)
         gg_worker_put_tensor(worker, run->cotangents[i]);
-    GG_TRY(gg_worker_exchange(worker));
+    return gg_worker_exchange(worker);
+}
 
-    run->has_autodiff = gg_channel_get(channel);
+static bool has_definitions(const gg_model *model) {
+    for (int i = 0; i < model->function_count; i++)
+        if (model->functions[i].defined)
+            return true;
+    return false;
+}
+
+// A backend that refuses an operator of the case's own is given its body, as a local function.
+gg_status gg_run_model(gg_arena *arena, gg_worker *worker, gg_model_run *run) {
+    const gg_graph *graph = &run->model->graph;
+    if (!graph->output_count)
+        return GG_OK;
+    gg_status status = request(worker, run, false);
+    GG_TRY(status == GG_UNSUPPORTED && has_definitions(run->model) ? request(worker, run, true)
+                                                                   : status);
+
+    run->has_autodiff = gg_channel_get(&worker->channel);
     int count = graph->output_count + run->differentiated.count;
     run->results = GG_NEW(arena, gg_tensor *, count);
     run->faults = GG_NEW(arena, const char *, count);

@@ -183,7 +183,7 @@ static gg_status visit_in(walk *w, gg_arena *arena, const gg_operation *operatio
                                          : GG_NEW(arena, gg_tensor *, operation->output_count);
     GG_TRY(gg_check_node(o, arena, operation, inputs, &attempts, outputs));
     spread_doubt(o, operation);
-    return keep_outputs(w, operation, outputs);
+    return keep_outputs(w, operation, attempts.passed_on ? attempts.passed_on : outputs);
 }
 
 static gg_status visit(walk *w, const gg_operation *operation) {

@@ -36,14 +36,15 @@ typedef struct gg_observation {
     int nodes_checked;
     double node_used;
 
-    gg_branch **branches; // by operation: the backend's
-    gg_tensor **shifts;   // by value
-    bool *stored;         // by value
-    int64_t subgradients; // elements at which it took another than PyTorch's
-    const char **doubts;  // by value: why it cannot be judged
-    bool worth_redrawing; // a doubt comes from a branch that the backend does not show
-    const char *overflow; // where a narrow type rightly overflowed first
-    uint32_t *digests;    // by operation, of its results; the caller sets it if it wants them
+    gg_branch **branches;     // by operation: the backend's
+    gg_tensor **shifts;       // by value
+    bool *stored;             // by value
+    int64_t subgradients;     // elements at which it took another than PyTorch's
+    const char **doubts;      // by value: why it cannot be judged
+    bool worth_redrawing;     // a doubt comes from a branch that the backend does not show
+    const char *overflow;     // where a narrow type rightly overflowed first
+    uint32_t *digests;        // by operation, of its results; the caller sets it if it wants them
+    struct gg_passes *passes; // of a graph-level backend, or NULL
 } gg_observation;
 
 void gg_observation_start(gg_observation *o, gg_arena *arena, const gg_trial *trial,
@@ -58,7 +59,8 @@ typedef struct gg_attempt {
 
 typedef struct gg_attempts {
     gg_attempt *items;
-    int count; // 0: the backend does not take this operation whole
+    int count;             // 0: the backend does not take this operation whole
+    gg_tensor **passed_on; // if later nodes were given these, and not the first attempt's outputs
 } gg_attempts;
 
 typedef struct gg_driver {

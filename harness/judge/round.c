@@ -2,6 +2,7 @@
 #include "harness/judge/judge.h"
 
 #include "core/file.h"
+#include "harness/judge/passes.h"
 
 #include <string.h>
 
@@ -96,6 +97,18 @@ static gg_status try_round(gg_arena *arena, const gg_settings *settings, const g
     return GG_OK;
 }
 
+static bool will_redraw(const gg_round_record *record) {
+    const gg_observation *o = &record->observation;
+    return o->worth_redrawing && !o->culprit.operation && record->redraws < MOST_REDRAWS &&
+           gg_problem_can_redraw(record->trial.problem);
+}
+
+static gg_status conclude_round(const gg_settings *settings, gg_round_record *record) {
+    gg_observation *o = &record->observation;
+    GG_TRY(gg_reach_verdict(o, settings->thorough, &record->verdict));
+    return o->passes ? gg_examine_verdict(o->passes, &record->verdict) : GG_OK;
+}
+
 gg_status gg_judge_round(gg_arena *arena, const gg_settings *settings, const gg_problem *problem,
                          const gg_rules *rules, gg_worker *worker, int round,
                          gg_round_record *record) {
@@ -103,14 +116,12 @@ gg_status gg_judge_round(gg_arena *arena, const gg_settings *settings, const gg_
     const gg_observation *o = &record->observation;
     for (;; options.attempt++) {
         GG_TRY(try_round(arena, settings, problem, rules, worker, options, record));
-        if (!o->worth_redrawing || o->culprit.operation || options.attempt == MOST_REDRAWS ||
-            !gg_problem_can_redraw(problem))
-            break;
+        if (o->complete && !will_redraw(record))
+            GG_TRY(conclude_round(settings, record));
+        if (!will_redraw(record))
+            return GG_OK;
         gg_arena_free(arena);
     }
-    return o->complete
-               ? gg_reach_verdict(&record->observation, settings->thorough, &record->verdict)
-               : GG_OK;
 }
 
 bool gg_round_fails(const gg_round_record *record) {
