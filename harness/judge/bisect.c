@@ -98,18 +98,6 @@ static void hide_fewest(search *s) {
     } while (count && !s->gave_up && !shows_fault(s, 0));
 }
 
-static bool touches_hidden(const search *s, const gg_operation *operation) {
-    for (const intermediate *item = s->items; item < s->items + s->count; item++) {
-        for (int i = 0; item->hidden && i < operation->input_count; i++)
-            if (operation->inputs[i] == item->value)
-                return true;
-        for (int i = 0; item->hidden && i < operation->output_count; i++)
-            if (operation->outputs[i] == item->value)
-                return true;
-    }
-    return false;
-}
-
 static void blame(const search *s, const gg_operation *operation, const char *finding,
                   const char *error) {
     gg_observation *o = s->passes->o;
@@ -123,14 +111,15 @@ static void blame(const search *s, const gg_operation *operation, const char *fi
 
 static void blame_group(const search *s, const char *error) {
     gg_observation *o = s->passes->o;
-    gg_operations all = gg_exported_operations(o->arena, &s->pass->request), group = {0};
     gg_strings names = {0};
-    for (int i = 0; i < all.count; i++)
-        if (touches_hidden(s, all.items[i]))
-            GG_PUSH(o->arena, group.items, group.count, all.items[i]);
+    gg_value **values = GG_NEW(o->arena, gg_value *, s->count);
     for (int i = 0; i < s->count; i++)
-        if (s->items[i].hidden)
+        if (s->items[i].hidden) {
+            values[names.count] = s->items[i].value;
             gg_strings_add(o->arena, &names, s->items[i].name);
+        }
+    gg_operations group =
+        gg_fused_group(s->passes, s->pass, s->failure, &(gg_values){values, names.count});
     if (!group.count)
         return;
     blame(s, group.items[0],
@@ -138,17 +127,6 @@ static void blame_group(const search *s, const char *error) {
                     gg_strings_join(o->arena, &names, "', '")),
           error);
     o->culprit.group = group;
-}
-
-static bool differs_from_exposed(const search *s, gg_arena *arena, const gg_value *value,
-                                 const gg_tensor *actual) {
-    const gg_tensor *exposed = s->passes->exposed[value->id];
-    if (!exposed || s->passes->o->doubts[value->id])
-        return false;
-    gg_dtype type = exposed->type;
-    double noise = gg_is_real(type) ? gg_noise_floor(type, gg_tensor_peak(exposed)) : 0;
-    return gg_compare_form(arena, type, &exposed->shape, actual) ||
-           gg_compare(exposed, actual, &(gg_allowance){0, gg_noise_factor(type) * noise}).over;
 }
 
 // The fault shows with nothing hidden, so it lies in what the exposed model does otherwise: that
@@ -165,7 +143,7 @@ static void blame_first_difference(const search *s) {
                                     ? s->passes->o->trial->targets[production->targets[i]].value
                                     : s->items[i - outputs].value;
         if (value->producer && (!first || value->producer->id < first->producer->id) &&
-            differs_from_exposed(s, &arena, value, run.results[i]))
+            gg_differs_from_exposed(s->passes, value, run.results[i]))
             first = value;
     }
     if (first)

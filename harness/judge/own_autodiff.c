@@ -30,14 +30,14 @@ static gg_status differentiate_alone(gg_passes *passes, gg_arena *arena, const g
     gg_model_run run = {0};
     gg_tensor **cotangents = GG_NEW(arena, gg_tensor *, node->output_count);
     gg_value **results = GG_NEW(arena, gg_value *, node->output_count);
-request.outputs.items = results;
+    request.outputs.items = results;
     for (int i = 0; i < node->output_count; i++)
         if (node->outputs[i]) {
             cotangents[request.outputs.count] = GG_COTANGENTS(step, inputs)[i];
             results[request.outputs.count++] = node->outputs[i];
         }
     gg_value **operands = GG_NEW(arena, gg_value *, node->input_count);
-request.inputs.items = operands;
+    request.inputs.items = operands;
     for (int i = 0; i < node->input_count; i++) {
         if (!is_constant(step, i))
             operands[request.inputs.count++] = node->inputs[i];

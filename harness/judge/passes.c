@@ -5,6 +5,19 @@ gg_tensor *gg_exposed_tensor(const gg_passes *passes, const gg_value *value) {
     return value->given ? value->given : passes->exposed[value->id];
 }
 
+bool gg_differs_from_exposed(const gg_passes *passes, const gg_value *value,
+                             const gg_tensor *actual) {
+    const gg_tensor *exposed = passes->exposed[value->id];
+    if (!exposed || passes->o->doubts[value->id])
+        return false;
+    gg_dtype type = exposed->type;
+    double allowed = gg_is_real(type)
+                         ? gg_noise_factor(type) * gg_noise_floor(type, gg_tensor_peak(exposed))
+                         : 0;
+    return gg_compare_form(passes->o->arena, type, &exposed->shape, actual) ||
+           gg_compare(exposed, actual, &(gg_allowance){0, allowed}).over;
+}
+
 gg_status gg_export_pass(const gg_passes *passes, const gg_export *request, gg_exported *exported,
                          gg_tensor ***inputs) {
     gg_arena *arena = passes->o->arena;

@@ -26,6 +26,10 @@ typedef struct gg_passes {
 
 gg_tensor *gg_exposed_tensor(const gg_passes *passes, const gg_value *value);
 
+// Whether another run gave this value otherwise than rounding explains.
+bool gg_differs_from_exposed(const gg_passes *passes, const gg_value *value,
+                             const gg_tensor *actual);
+
 // Exports operations, and finds a tensor for each input of their model.
 gg_status gg_export_pass(const gg_passes *passes, const gg_export *request, gg_exported *exported,
                          gg_tensor ***inputs);
@@ -43,6 +47,10 @@ void gg_bisect_exposed(gg_passes *passes, const gg_model_pass *pass, gg_status f
 // the smallest group of nodes that shows the fault while all the rest are exposed.
 void gg_bisect_production(gg_passes *passes, const gg_model_pass *pass, gg_status failure,
                           const gg_verdict *verdict);
+
+// The nodes around these hidden values that show such a fault as a model of their own.
+gg_operations gg_fused_group(gg_passes *passes, const gg_model_pass *pass, gg_status failure,
+                             const gg_values *hidden);
 
 // A gradient of the backend's own autodiff fails: blames the first node whose gradient is wrong on
 // its own. If there is none, tensors that a hidden branch explains become unjudged.
