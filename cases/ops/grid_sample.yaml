@@ -66,3 +66,11 @@
   inputs:
     x: {shape: [1, 2, 4, 5]}
     grid: {shape: [1, 3, 3, 2], fill: {uniform: [-1.2, 1.2]}}
+
+- name: grid_sample_int32
+  op: GridSample
+  seed: 1
+  sweep: {mode: [linear, nearest]}
+  inputs:
+    x: {shape: [1, 2, 4, 5], dtype: int32, fill: {integers: [-1000, 1000]}}
+    grid: {shape: [1, 3, 3, 2], fill: {uniform: [-1.2, 1.2]}}

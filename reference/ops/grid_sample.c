@@ -119,10 +119,11 @@ static gg_status grid_sample_bound(const gg_call *call, gg_tensor **scale) {
     return sample_grid(call, scale[0]);
 }
 
+// An interpolated integer may be rounded either way, so the backend's is followed too.
 static double grid_sample_margin(const gg_call *call) {
     const gg_sampler *s = call->plan;
     if (s->filter.mode != GG_NEAREST)
-        return INFINITY;
+        return gg_is_floating(call->in[0]->type) ? INFINITY : DBL_MAX;
     double margin = DBL_MAX;
     for (int64_t p = 0; p < point_count(call); p++) {
         gg_point point = point_at(call, p);

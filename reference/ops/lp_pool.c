@@ -97,7 +97,8 @@ static gg_status global_lp_pool_shape(gg_call *call) {
 }
 
 static void global_lp_pool_gradient(gg_builder *b, gg_backward *g) {
-    g->dx[0] = gg_mul(b, emit_slope(b, order_of(g->call), g->x[0], g->y[0]), g->dy[0]);
+    gg_value *slope = emit_slope(b, order_of(g->call), gg_widen(b, g->x[0]), gg_widen(b, g->y[0]));
+    gg_set_gradient(b, g, 0, gg_mul(b, slope, gg_widen(b, g->dy[0])));
 }
 
 const gg_op gg_op_global_lp_pool = {

@@ -97,11 +97,11 @@ static void route_to_winners(gg_builder *b, gg_backward *g, gg_value *x, gg_attr
     }
     gg_value *again[2];
     gg_emit_many(b, "MaxPool", GG_IN(x), window, again, 2);
-    gg_value *zeros = gg_filled(b, x->type, &GG_SHAPE(gg_shape_count(&x->shape)), 0);
-    gg_value *winners = gg_reshape(b, again[1], &pooled), *dy = gg_reshape(b, g->dy[0], &pooled);
-    gg_value *dx = gg_emit(b, "ScatterElements", GG_IN(zeros, winners, dy),
+    gg_value *dy = gg_reshape(b, gg_widen(b, g->dy[0]), &pooled);
+    gg_value *zeros = gg_filled(b, dy->type, &GG_SHAPE(gg_shape_count(&x->shape)), 0);
+    gg_value *dx = gg_emit(b, "ScatterElements", GG_IN(zeros, gg_reshape(b, again[1], &pooled), dy),
                            GG_WITH(GG_A_TEXT("reduction", "add")));
-    g->dx[0] = gg_reshape(b, dx, &g->x[0]->shape);
+    gg_set_gradient(b, g, 0, dx);
 }
 
 static gg_status max_pool_shape(gg_call *call) {

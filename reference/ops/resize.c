@@ -184,8 +184,11 @@ static gg_status nearest_bound(const gg_call *call, gg_tensor *scale) {
     return GG_OK;
 }
 
-// No input moves across such a tie, but the reference has to follow the backend's choice.
+// No floating input moves across such a tie, or across the rounding of an interpolated integer, but
+// the reference has to follow the backend's choice.
 static double resize_margin(const gg_call *call) {
+    if (!is_nearest(call) && !gg_is_floating(call->in[0]->type))
+        return DBL_MAX;
     rivals r;
     return find_rivals(call, &r) == GG_OK && r.tied_axes ? DBL_MAX : INFINITY;
 }
