@@ -1,6 +1,5 @@
 // The cpu backend as a whole: its table, and the state of an instance.
-#ifndef GG_CPU_BACKEND_H
-#define GG_CPU_BACKEND_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -25,5 +24,3 @@ typedef struct gg_cpu {
 void gg_cpu_openblas_sgemm(const gg_cpu_product *product, void *context);
 
 extern const gg_backend gg_cpu_backend;
-
-#endif

@@ -4,8 +4,7 @@
 // as they are asked for, and rounds the results once when the kernel returns. Arrays and scratch
 // memory belong to the call. Whatever goes wrong ends the call at once, by longjmp, so a kernel
 // has no error paths and must own no memory.
-#ifndef GG_CPU_KERNEL_H
-#define GG_CPU_KERNEL_H
+#pragma once
 
 #include <inttypes.h>
 #include <setjmp.h>
@@ -177,5 +176,3 @@ bool gg_cpu_has_cotangent(const gg_cpu_call *call, int32_t index);
 const gg_cpu_array *gg_cpu_cotangent_view(gg_cpu_call *call, int32_t index);
 const gg_cpu_array *gg_cpu_cotangent(gg_cpu_call *call, int32_t index);
 gg_cpu_array *gg_cpu_gradient(gg_cpu_call *call, int32_t index);
-
-#endif

@@ -1,7 +1,6 @@
 // The type `number` that this translation unit computes in, and whole-array arithmetic on it.
 // Each name that leaves such a unit goes through GG_TYPED, which appends the type's name.
-#ifndef GG_CPU_NUMBER_H
-#define GG_CPU_NUMBER_H
+#pragma once
 
 #include <float.h>
 #include <tgmath.h>
@@ -109,5 +108,3 @@ typedef struct gg_cpu_fold {
 } gg_cpu_fold;
 
 void gg_cpu_fold_forward(gg_cpu_call *call);
-
-#endif

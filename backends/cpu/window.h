@@ -1,6 +1,5 @@
 // Sliding windows, for convolutions and pools: which element of an image each tap reads.
-#ifndef GG_CPU_WINDOW_H
-#define GG_CPU_WINDOW_H
+#pragma once
 
 #include "cpu/kernel.h"
 
@@ -24,5 +23,3 @@ gg_cpu_window gg_cpu_slide_transposed(gg_cpu_call *call);
 
 gg_cpu_shape gg_cpu_with_channels(gg_cpu_call *call, int64_t batch, int64_t channels,
                                   const gg_cpu_shape *spatial);
-
-#endif

@@ -1,8 +1,7 @@
 // What a fault is, and what it can do to one call of the clean cpu backend.
 //
 // To add a fault, write a function of a site in faults/, and give it a row in that file's table.
-#ifndef GG_FAULTY_FAULT_H
-#define GG_FAULTY_FAULT_H
+#pragma once
 
 #include "cpu/number.h"
 
@@ -86,5 +85,3 @@ void gg_site_scale(gg_site *site);
 
 // Room for floats, until the call ends.
 float *gg_site_floats(gg_site *site, int rows, int columns);
-
-#endif

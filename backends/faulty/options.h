@@ -1,6 +1,5 @@
 // The options of the faulty backend.
-#ifndef GG_FAULTY_OPTIONS_H
-#define GG_FAULTY_OPTIONS_H
+#pragma once
 
 #include "faulty/fault.h"
 
@@ -20,5 +19,3 @@ typedef struct gg_faulty_options {
 bool gg_faulty_read_options(const gg_backend_config *config, gg_faulty_options *options,
                             gg_backend_error *error);
 bool gg_aim_hits(const gg_aim *aim, const gg_backend_node *node, uint32_t phase);
-
-#endif

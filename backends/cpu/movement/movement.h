@@ -1,6 +1,5 @@
 // Operators that only move elements are compiled once, and take tensors in their own types.
-#ifndef GG_CPU_MOVEMENT_H
-#define GG_CPU_MOVEMENT_H
+#pragma once
 
 #include "cpu/kernel.h"
 
@@ -34,5 +33,3 @@ static inline int64_t gg_cpu_clamp(int64_t value, int64_t low, int64_t high) {
     value = value < low ? low : value;
     return value > high ? high : value;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // One step of a recurrent layer, forward and backward, for one sample in one direction.
-#ifndef GG_CPU_CELL_H
-#define GG_CPU_CELL_H
+#pragma once
 
 #include "cpu/real/real.h"
 
@@ -41,5 +40,3 @@ typedef struct gg_cpu_cell {
 } gg_cpu_cell;
 
 extern const gg_cpu_cell gg_cpu_rnn_cell, gg_cpu_gru_cell, gg_cpu_lstm_cell;
-
-#endif

@@ -1,6 +1,5 @@
 // What the floating-point kernels share.
-#ifndef GG_CPU_REAL_H
-#define GG_CPU_REAL_H
+#pragma once
 
 #include "cpu/number.h"
 
@@ -51,5 +50,3 @@ void gg_cpu_softmax(gg_cpu_call *call, const gg_cpu_array *y, const gg_cpu_array
                     gg_cpu_axes axes, bool logarithm);
 void gg_cpu_softmax_gradient(gg_cpu_call *call, const gg_cpu_array *dx, const gg_cpu_array *y,
                              const gg_cpu_array *dy, gg_cpu_axes axes, bool logarithm);
-
-#endif
