@@ -6,8 +6,11 @@
 #if GG_CPU_REAL
 #define SPECIFIC(F)                                                                                \
     F(activation)                                                                                  \
-    F(attention) F(conv) F(einsum) F(elementary) F(gelu) F(loss) F(matmul) F(nll) F(normalization) \
-        F(recurrent) F(resize) F(rotary) F(softmax)
+    F(attention)                                                                                   \
+    F(conv)                                                                                        \
+    F(einsum)                                                                                      \
+    F(elementary) F(gelu) F(loss) F(matmul) F(nll) F(normalization) F(recurrent) F(resize)         \
+        F(rotary) F(softmax)
 #else
 #define SPECIFIC(F) F(division) F(logic)
 #endif
