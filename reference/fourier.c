@@ -5,6 +5,8 @@
 
 #include <sys/param.h>
 
+enum { LONGEST_UNREDUCED = 64 };
+
 gg_status gg_fourier_start(gg_arena *arena, int64_t length, bool inverse, gg_fourier *f) {
     gg_tensor *memory;
     gg_shape shape = GG_SHAPE(4, length, 2);
@@ -79,8 +81,10 @@ static double magnitude(gg_complex z) {
 }
 
 // Each of log2 N stages spreads an error of about u ||x|| over all bins, and the stages that make
-// the largest bin make others beside it. With an infinity or a NaN, each algorithm has its own
-// result.
+// the largest bin make others beside it. Other lengths than powers of two go through sines of
+// angles up to pi N (Bluestein's chirp), whose rounding costs about u N ||x||. That is allowed up
+// to N = LONGEST_UNREDUCED; beyond it, a kernel has to reduce its angles. With an infinity or a
+// NaN, each algorithm has its own result.
 void gg_fourier_bound(const gg_fourier *f, gg_samples scale) {
     double squares = 0, peak = 0, stages = 1;
     transform(f, f->signal, 1, f->result);
@@ -91,7 +95,10 @@ void gg_fourier_bound(const gg_fourier *f, gg_samples scale) {
     }
     for (int64_t n = f->length; n > 1; n /= 2)
         stages++;
-    double size = isfinite(squares) ? (sqrt(stages * squares) + peak) / divisor_of(f) : INFINITY;
+    double angles = f->length & (f->length - 1) ? (double)MIN(f->length, LONGEST_UNREDUCED) : 0;
+    double size = isfinite(squares)
+                      ? ((sqrt(stages) + angles) * sqrt(squares) + peak) / divisor_of(f)
+                      : INFINITY;
     for (int64_t k = 0; k < scale.count; k++)
         store(scale, k, (gg_complex){size, size});
 }

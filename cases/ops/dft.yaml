@@ -33,6 +33,13 @@
     x: {shape: [2, 5, 2]}
     length: {shape: [], fill: n}
 
+- name: dft_long
+  seed: 1
+  op: DFT
+  dims: {length: [400, 1024]}
+  inputs:
+    x: {shape: [1, length, 2]}
+
 - name: dft_large_mean
   seed: 1
   op: DFT

@@ -18,6 +18,7 @@
             - {op: MatMul, inputs: [h, w], outputs: [product]}
             - {op: Tanh, inputs: [product], outputs: [next]}
 
+# The other sizes of an empty scan output are left open, so it is not compared.
 - name: loop_no_trips
   seed: 1
   dims: {trips: [0, 3]}
@@ -38,7 +39,6 @@
             - {op: Tanh, inputs: [h], outputs: [next]}
             - {op: Neg, inputs: [h], outputs: [item]}
     - {op: Mul, inputs: [last, start], outputs: [y]}
-  outputs: [y, history]
 
 # The value doubles until it has passed the limit, which no draw comes near.
 - name: loop_while

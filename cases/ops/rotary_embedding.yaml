@@ -5,9 +5,9 @@
   sweep: {interleaved: [0, 1]}
   inputs:
     x: {shape: [2, 3, length, 34]}
-    cos: {shape: [5, 17], fill: {uniform: [-1, 1]}}
-    sin: {shape: [5, 17], fill: {uniform: [-1, 1]}}
-    positions: {shape: [2, length], fill: {integers: [0, 4]}}
+    cos: {shape: [9, 17], fill: {uniform: [-1, 1]}}
+    sin: {shape: [9, 17], fill: {uniform: [-1, 1]}}
+    positions: {shape: [2, length], fill: {integers: [0, 8]}}
 
 - name: rotary_embedding_partial
   seed: 1

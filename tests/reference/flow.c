@@ -214,9 +214,9 @@ static const gg_tensor *scales_of(gg_value *y) {
 }
 
 Test(flow, a_long_transform_that_is_scaled_by_a_ten_thousandth_is_over_its_bound) {
-    gg_value *y = plain("DFT", GG_IN(noise(GG_SHAPE(1, 4096, 2))));
+    gg_value *y = plain("DFT", GG_IN(noise(GG_SHAPE(1, 4095, 2))));
     double allowed = GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32) * scales_of(y)->real[0];
-    cr_assert_gt(1e-4 * gg_tensor_peak(value_of(y)), 10 * allowed);
+    cr_assert_gt(1e-4 * gg_tensor_peak(value_of(y)), 2 * allowed);
 }
 
 Test(flow, an_infinity_leaves_only_its_own_signal_open) {
