@@ -172,17 +172,6 @@ gg_status gg_read_attributes(gg_graph_reader *r, const gg_yaml *map, gg_node *no
     return GG_OK;
 }
 
-// Runtimes infer the types of a subgraph's inputs, except for a Loop's trip number and condition.
-static void declare_loop_inputs(const gg_node *node) {
-    const gg_attribute *body = gg_node_attribute(node, "body");
-    if (node->domain[0] || !gg_equal(node->op_type, "Loop") || !body || !body->graph ||
-        body->graph->input_count < 2)
-        return;
-    gg_port *ports = body->graph->inputs;
-    ports[0] = gg_port_of(ports[0].name, GG_INT64, &GG_SCALAR_SHAPE);
-    ports[1] = gg_port_of(ports[1].name, GG_BOOL, &GG_SCALAR_SHAPE);
-}
-
 static gg_status read_node(gg_graph_reader *r, const gg_yaml *map, int index, gg_node *node) {
     gg_arena *arena = r->problem->arena;
     GG_TRY(gg_yaml_check_keys(map, "a node", "op name inputs outputs attributes"));
@@ -193,9 +182,7 @@ static gg_status read_node(gg_graph_reader *r, const gg_yaml *map, int index, gg
     GG_TRY(gg_yaml_text(gg_yaml_get(map, "name"), "name", &node->name));
     GG_TRY(gg_yaml_texts(arena, gg_yaml_get(map, "inputs"), "inputs", &node->inputs));
     GG_TRY(gg_yaml_texts(arena, gg_yaml_get(map, "outputs"), "outputs", &node->outputs));
-    GG_TRY(gg_read_attributes(r, gg_yaml_get(map, "attributes"), node));
-    declare_loop_inputs(node);
-    return GG_OK;
+    return gg_read_attributes(r, gg_yaml_get(map, "attributes"), node);
 }
 
 static gg_status read_nodes(gg_graph_reader *r, const gg_yaml *list, gg_graph *graph) {
