@@ -165,16 +165,17 @@ static double to_nearest(rounding r, double x) {
     return r.limited ? gg_round(r.type, x) : gg_round_bits(x, r.precision, DBL_MIN_EXP - 1);
 }
 
-// Four numbers in (-1, 1) from each block.
+// Four numbers from each block, of either sign and from 1/2 to 1 in size. A move is never near
+// zero, so that a few passes find each element's range.
 static double random_unit(gg_key key, int64_t i, gg_block *block) {
     if (i % 4 == 0)
         *block = gg_random_block(key, (uint64_t)i / 4);
     uint64_t word = i % 4 < 2 ? block->low : block->high;
-    return ((double)(uint32_t)(word >> i % 2 * 32) + 0.5) * 0x1p-31 - 1;
+    double draw = ((double)(uint32_t)(word >> i % 2 * 32) + 0.5) * 0x1p-31 - 1;
+    return (draw + copysign(1, draw)) / 2;
 }
 
-// A result that is exact in its type stays as it is, unless its bound says that terms cancel. The
-// move is never near zero, so that a few passes find each element's range.
+// A result that is exact in its type stays as it is, unless its bound says that terms cancel.
 static void round_at_random(gg_tensor *y, rounding r, const gg_tensor *scale, double reach,
                             gg_key key) {
     double unit = ldexp(1, -r.precision);
@@ -185,10 +186,9 @@ static void round_at_random(gg_tensor *y, rounding r, const gg_tensor *scale, do
         if (scale && (scale->real[i] > fabs(x) || scale->real[i] == INFINITY))
             move = fmax(move, reach * scale->real[i]);
         // A result that is left open must differ from the exact one, which may be a NaN itself.
-        y->real[i] = move == INFINITY ? (isnan(x) ? INFINITY : NAN)
-                     : !isfinite(nearest) || move == 0
-                         ? nearest
-                         : to_nearest(r, x + move * (draw + copysign(1, draw)) / 2);
+        y->real[i] = move == INFINITY                  ? (isnan(x) ? INFINITY : NAN)
+                     : !isfinite(nearest) || move == 0 ? nearest
+                                                       : to_nearest(r, x + move * draw);
     }
 }
 
