@@ -57,6 +57,14 @@ add_test(NAME unit/shared-data
          COMMAND sh -c "test -d \"$0\" || exit ${skip_status}" ${GG_SHARED_DIR})
 set_tests_properties(unit/shared-data PROPERTIES LABELS unit SKIP_RETURN_CODE ${skip_status})
 
+if(TARGET backend_cuda-emulated)
+  list(APPEND case_backends cuda-emulated)
+  enable_language(CXX)
+  add_executable(cuda_misuse backends/cuda_misuse.cpp)
+  target_link_libraries(cuda_misuse PRIVATE cuda_emulator)
+  add_dependencies(test_backends cuda_misuse)
+endif()
+
 if(TARGET gradgate)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/cases
        ${PROJECT_SOURCE_DIR}/cases/*.yaml ${PROJECT_SOURCE_DIR}/cases/*.yml)
