@@ -120,3 +120,47 @@ Test(windows, suppression_keeps_what_equals_a_threshold) {
                         GG_IN(boxes, ROW(2, 1, 2), INTS(3), VECTOR(1.0F / 3), VECTOR(1)));
     assert_holds(result(y), INTS(0, 0, 0, 0, 0, 1));
 }
+
+// With cotangents of 1, how far the gradient of input k may move towards one that is far below it.
+static const gg_tensor *room_below(gg_value *y, int k) {
+    gg_call call = ran(y);
+    const gg_tensor *dy = result(gg_filled(b, y->type, &y->shape, 1));
+    gg_tensor *expected[GG_MAX_FORMALS] = {0}, *actual[GG_MAX_FORMALS] = {0},
+              *shifts[GG_MAX_FORMALS];
+    expected[k] = floats(call.in[k]->shape, NULL)->given;
+    actual[k] = (gg_tensor *)result(gg_filled(b, y->type, &call.in[k]->shape, -100));
+    GG_ASSERT_OK(gg_subgradient_shifts(&call, &dy, expected, actual, shifts));
+    cr_assert_not_null(shifts[k]);
+    return shifts[k];
+}
+
+Test(windows, a_point_on_a_cell_may_take_the_slope_of_either_side) {
+    gg_value *grid = SHAPED(VECTOR(0, 0.25), 1, 2, 1);
+    gg_value *sampled =
+        gg_emit(b, "GridSample", GG_IN(ROW(1, 3, 8), grid), GG_WITH(GG_AN_INT("align_corners", 1)));
+    assert_holds(room_below(sampled, 1), VECTOR(2 - 5, 0));
+    gg_value *deformed = plain("DeformConv", GG_IN(ROW(1, 3, 8), ROW(2), ROW(0, 0, -0.5)));
+    assert_holds(room_below(deformed, 2), VECTOR(2 * (1 - 2), 2 * (2 - 5), 0));
+}
+
+static void assert_upgrades(gg_value *old) {
+    gg_operation *node = old->producer;
+    gg_value *y = NULL;
+    b->opset = GG_NEWEST_OPSET;
+    GG_ASSERT_OK(node->call.op->upgrade(b, &(gg_expansion){&node->call, node->inputs, &y}));
+    assert_holds(result(y), gg_given(b, "old", result(old)));
+}
+
+Test(windows, older_nodes_keep_their_values_when_upgraded) {
+    gg_value *x = SHAPED(VECTOR(1, 2, 4, 8, 16, 32, 64, 128), 1, 1, 2, 4);
+    b->opset = 9;
+    assert_upgrades(with_text("Upsample", GG_IN(x, VECTOR(1, 1, 1.5, 2)), "mode", "linear"));
+    b->opset = 10;
+    assert_upgrades(plain("Resize", GG_IN(x, VECTOR(1, 1, 1.5, 0.75))));
+    b->opset = 11;
+    assert_upgrades(plain("Resize", GG_IN(x, ZEROS(0), ZEROS(0), INTS(1, 1, 3, 3))));
+    b->opset = 10;
+    assert_upgrades(plain("RoiAlign", GG_IN(x, SHAPED(VECTOR(0.5, 0, 3, 1), 1, 4), INTS(0))));
+    b->opset = 16;
+    assert_upgrades(with_text("GridSample", GG_IN(x, ZEROS(1, 1, 1, 2)), "mode", "bicubic"));
+}
