@@ -22,9 +22,9 @@ static gg_status l2_shape(gg_call *call) {
 
 // dx = dy x / y, and 0 where y is.
 static void l2_gradient(gg_builder *b, gg_backward *g) {
-    gg_value *y = gg_unreduce(b, g, g->y[0]);
-    gg_value *direction = gg_div(b, g->x[0], gg_norm_divisor(b, y));
-    g->dx[0] = gg_mul(b, direction, gg_unreduce(b, g, g->dy[0]));
+    gg_value *y = gg_widen(b, gg_unreduce(b, g, g->y[0]));
+    gg_value *direction = gg_div(b, gg_widen(b, g->x[0]), gg_norm_divisor(b, y));
+    gg_set_gradient(b, g, 0, gg_mul(b, direction, gg_widen(b, gg_unreduce(b, g, g->dy[0]))));
 }
 
 // At the origin any slope in the unit ball is valid. This is the cube around it.
