@@ -18,6 +18,13 @@ static inline double gg_finite_magnitude(double x) {
     return fabs(x) < INFINITY ? fabs(x) : 0;
 }
 
+// What a rounding to this type adds to a scale, as a multiple of the magnitude that is rounded,
+// where the specification itself rounds an intermediate. It is 0 unless that is a half type.
+static inline double gg_half_rounding(gg_dtype type) {
+    bool half = type == GG_FLOAT16 || type == GG_BFLOAT16;
+    return half ? gg_unit_roundoff(type) / (GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32)) : 0;
+}
+
 // Allocates the scales of a call that has run, in its arena, and fills them. NULL for an output
 // that is exact.
 gg_status gg_bound_scales(const gg_call *call, gg_tensor ***scales);

@@ -3,7 +3,16 @@
 
 #include "reference/bound.h"
 
-#include <math.h>
+#include <inttypes.h>
+
+gg_status gg_stash_type(const gg_call *call, gg_dtype *stash) {
+    int64_t number = gg_int(call, "stash_type");
+    GG_REQUIRE(!gg_op_attribute(call->op, call->version, "stash_type") ||
+                   (gg_dtype_supported(number) && gg_is_real((gg_dtype)number)),
+               "stash_type is %" PRId64 ", which is not a floating type", number);
+    *stash = (gg_dtype)number;
+    return GG_OK;
+}
 
 // Two passes. The mean is a sum of K terms. The variance is one too, and Welford's update may move
 // it by as much as a rounding of each x does: mean |x (x - mean)|. The one-pass formula, whose
@@ -22,7 +31,17 @@ static gg_moments measure(const double *x, int64_t count, bool uncentred) {
                         .variance_error = (sqrt(n) * squares + sensitivity) / n};
 }
 
-static gg_moments with_inverse(const gg_normalisation *plan, gg_moments m) {
+// With a stash type, the specification computes the normal in that type, rounds it to that of x,
+// and scales it in that of y.
+static gg_moments with_inverse(const gg_call *call, gg_moments m) {
+    const gg_normalisation *plan = call->plan;
+    if (plan->stash) {
+        double coarse = 2 * gg_half_rounding(plan->stash);
+        m.mean_error *= 1 + coarse;
+        m.variance_error *= 1 + coarse;
+        m.stage_error =
+            2 * coarse + gg_half_rounding(call->in[0]->type) + gg_half_rounding(call->out[0]->type);
+    }
     m.inverse = 1 / (sqrt(m.variance + plan->epsilon) + plan->guard);
     m.inverse_error = m.inverse * (1 + m.variance_error * m.inverse * m.inverse);
     return m;
@@ -44,7 +63,7 @@ gg_status gg_moments_measure(const gg_call *call, gg_moments **moments) {
     GG_TRY(gg_reduction_rows(call->arena, &plan->over, call->in[0], &x));
     GG_TRY(allocate(call, moments));
     for (int64_t row = 0, n = plan->over.length; row < plan->over.rows; row++)
-        (*moments)[row] = with_inverse(plan, measure(x->real + row * n, n, plan->uncentred));
+        (*moments)[row] = with_inverse(call, measure(x->real + row * n, n, plan->uncentred));
     return GG_OK;
 }
 
@@ -53,7 +72,7 @@ gg_status gg_moments_given(const gg_call *call, const double *means, const doubl
     const gg_normalisation *plan = call->plan;
     GG_TRY(allocate(call, moments));
     for (int64_t row = 0; row < plan->over.rows; row++)
-        (*moments)[row] = with_inverse(plan, (gg_moments){.mean = means[row],
+        (*moments)[row] = with_inverse(call, (gg_moments){.mean = means[row],
                                                           .variance = variances[row],
                                                           .mean_error = fabs(means[row]),
                                                           .variance_error = fabs(variances[row])});
@@ -83,7 +102,8 @@ static double normalised(double x, const gg_moments *m, double scale, double bia
 
 // |x| is there for kernels that fold the mean into the bias.
 static double normalised_error(double x, const gg_moments *m, double scale, double bias) {
-    double normal = fabs(x - m->mean) * m->inverse_error + (fabs(x) + m->mean_error) * m->inverse;
+    double normal = fabs(x - m->mean) * (m->inverse_error + m->inverse * m->stage_error) +
+                    (fabs(x) + m->mean_error) * m->inverse;
     return gg_finite_magnitude(normal * fabs(scale) + fabs(bias));
 }
 

@@ -11,12 +11,17 @@ typedef struct gg_normalisation {
     double epsilon;
     double guard;   // added to the deviation, after the root
     bool uncentred; // the mean is taken as 0
+    gg_dtype stash; // GG_NO_TYPE unless the operator has a `stash_type`
 } gg_normalisation;
+
+// Reads that attribute, if this version has it. It changes no value, only the bound.
+gg_status gg_stash_type(const gg_call *call, gg_dtype *stash);
 
 // The statistics of one row, with the scales of their rounding errors.
 typedef struct gg_moments {
     double mean, variance, inverse; // the last is 1 / deviation
     double mean_error, variance_error, inverse_error;
+    double stage_error; // relative, of the scaled term
 } gg_moments;
 
 // One for each row, in the call's arena: measured from x, or made from given values.

@@ -32,6 +32,14 @@
     scale: {shape: [17]}
     bias: {shape: [17]}
 
+- name: layer_normalization_stash_type
+  op: LayerNormalization
+  seed: 1
+  attributes: {stash_type: 16}
+  outputs: 3
+  requires_grad: []
+  inputs: {x: {shape: [3, 5]}, scale: {shape: [5]}, bias: {shape: [5]}}
+
 - name: layer_normalization_epsilon
   op: LayerNormalization
   seed: 1

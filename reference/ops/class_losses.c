@@ -166,9 +166,15 @@ static gg_status entropy_forward(gg_call *call) {
     return loss_from(call, call->out[1]->real);
 }
 
+// The loss may be taken from log-probabilities that are already rounded to their type.
 static gg_status entropy_bound(const gg_call *call, gg_tensor **scale) {
     gg_softmax_error(lanes_of(call), true, call->in[0]->real, call->out[1]->real, scale[1]->real);
-    return loss_error(call, scale[1]->real, scale[0]);
+    gg_tensor *errors;
+    GG_TRY(gg_tensor_create_in(call->arena, GG_FLOAT64, &scale[1]->shape, &errors));
+    double stored = gg_half_rounding(call->out[1]->type);
+    for (int64_t i = 0; i < errors->count; i++)
+        errors->real[i] = scale[1]->real[i] + stored * fabs(call->out[1]->real[i]);
+    return loss_error(call, errors->real, scale[0]);
 }
 
 // With d the cotangent of the log-probabilities, from both outputs: dx = d - softmax(x) sum(d).

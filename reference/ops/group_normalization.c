@@ -19,9 +19,11 @@ static gg_status plan_groups(gg_call *call, bool grouped) {
     gg_shape affine = GG_SHAPE(groups, call->version < 21 ? 1 : members, 1);
     for (int k = 1; k < 3; k++)
         GG_TRY(gg_require_input_shape(call, k, &GG_SHAPE(gg_shape_count(&affine))));
+    gg_dtype stash;
+    GG_TRY(gg_stash_type(call, &stash));
     *GG_PLAN(call, gg_normalisation) =
         (gg_normalisation){gg_reduction_over(&view, gg_axis_range(2, 4)), affine, affine,
-                           .epsilon = gg_float(call, "epsilon")};
+                           .epsilon = gg_float(call, "epsilon"), .stash = stash};
     return gg_shape_like_input(call);
 }
 

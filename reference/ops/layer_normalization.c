@@ -7,9 +7,8 @@ static gg_status plan_layers(gg_call *call, bool uncentred) {
     const gg_shape *x = &call->in[0]->shape;
     int axis;
     GG_TRY(gg_axis(gg_int(call, "axis"), x->rank, &axis));
-    int64_t stash = gg_int(call, "stash_type");
-    GG_REQUIRE(gg_dtype_supported(stash) && gg_is_real((gg_dtype)stash),
-               "stash_type is %" PRId64 ", which is not a floating type", stash);
+    gg_dtype stash;
+    GG_TRY(gg_stash_type(call, &stash));
     for (int k = 1; k < 3; k++)
         GG_REQUIRE(!call->in[k] || gg_shape_broadcasts_to(&call->in[k]->shape, x),
                    "the %s has shape %s, which does not broadcast to %s", k == 1 ? "scale" : "bias",
@@ -19,7 +18,8 @@ static gg_status plan_layers(gg_call *call, bool uncentred) {
                            .scale = call->in[1]->shape,
                            .bias = call->in[2] ? call->in[2]->shape : GG_SCALAR_SHAPE,
                            .epsilon = gg_float(call, "epsilon"),
-                           .uncentred = uncentred};
+                           .uncentred = uncentred,
+                           .stash = stash};
     gg_set_output(call, 0, call->in[1]->type, x);
     return GG_OK;
 }
@@ -31,7 +31,7 @@ static gg_status layer_shape(gg_call *call) {
     GG_TRY(plan_layers(call, false));
     const gg_normalisation *plan = call->plan;
     for (int k = 1; k < 3; k++)
-        gg_set_output(call, k, (gg_dtype)gg_int(call, "stash_type"), &plan->over.kept);
+        gg_set_output(call, k, plan->stash, &plan->over.kept);
     return GG_OK;
 }
 

@@ -110,6 +110,17 @@ Test(reduce, the_normalisation_bound_parts_honest_kernels_from_faulty_ones) {
     }
 }
 
+Test(reduce, a_half_normalisation_may_round_between_its_stages) {
+    gg_value *x = gg_cast(b, VECTOR(1, -2, 3, 5, -7, 11, 13, -17, 19, 23), GG_FLOAT16);
+    gg_value *y = plain("RMSNormalization", GG_IN(x, gg_cast(b, VECTOR(1), GG_FLOAT16)));
+    const double *normal = result(y)->real, *scale = scale_of(y)->real;
+    for (int i = 0; i < 10; i++) {
+        double allowed = GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32) * scale[i];
+        double roundings = allowed / (gg_unit_roundoff(GG_FLOAT16) * fabs(normal[i]));
+        cr_assert(roundings >= 2 && roundings < 2.1, "it allows %g roundings", roundings);
+    }
+}
+
 Test(reduce, bad_equations_are_refused) {
     assert_refused(einsum("ij,jk", GG_IN(ZEROS(2, 3))), "a term for each");
     assert_refused(einsum("ij", GG_IN(ZEROS(2, 3), ZEROS(3))), "a term for each");
