@@ -2,9 +2,20 @@
 #include "../common/packing.h"
 #include "runtime.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 enum { MAX_RANK = 64 };
+
+// Its C API numbers types as ONNX does up to 23. After that it has uint2, int2 and float8e8m0,
+// where ONNX has float8e8m0, uint2 and int2.
+enum { FIRST_MOVED_TYPE = 24, MOVED_TYPES = 3, TO_ONNX = 1, FROM_ONNX = 2 };
+
+static int32_t renumber(int32_t type, int32_t direction) {
+    int32_t place = type - FIRST_MOVED_TYPE;
+    return place < 0 || place >= MOVED_TYPES ? type
+                                             : FIRST_MOVED_TYPE + (place + direction) % MOVED_TYPES;
+}
 
 static gg_backend_status load(gg_ort *ort, const gg_backend_model *model,
                               GraphOptimizationLevel level, OrtSession **session,
@@ -35,23 +46,22 @@ void gg_ort_release_session(void *instance, void *session) {
     ((gg_ort *)instance)->api->ReleaseSession(session);
 }
 
+// Release 1.24 reports those types by its own numbers, but makes tensors by ONNX's.
+static ONNXTensorElementDataType type_to_ask_for(const gg_ort *ort, int32_t type) {
+    bool by_onnx_numbers = strncmp(ort->version, "1.24.", strlen("1.24.")) == 0;
+    return (ONNXTensorElementDataType)(by_onnx_numbers ? type : renumber(type, FROM_ONNX));
+}
+
 static gg_backend_status give(const gg_ort *ort, const gg_backend_tensor *tensor, OrtValue **value,
                               gg_backend_error *error) {
     void *data;
-    OrtStatus *status = ort->api->CreateTensorAsOrtValue(ort->allocator, tensor->shape,
-                                                         (size_t)tensor->rank, tensor->type, value);
+    OrtStatus *status =
+        ort->api->CreateTensorAsOrtValue(ort->allocator, tensor->shape, (size_t)tensor->rank,
+                                         type_to_ask_for(ort, tensor->type), value);
     GG_PASS_UP(gg_ort_check(ort, status, GG_BACKEND_UNSUPPORTED, error));
     GG_ORT_TRY(ort, error, ort->api->GetTensorMutableData(*value, &data));
     gg_pack(tensor, data);
     return GG_BACKEND_OK;
-}
-
-// Its own numbering skips float8e8m0, so it reports the 2-bit types one lower than ONNX does.
-// It makes tensors by ONNX's numbers all the same.
-static int32_t onnx_type(ONNXTensorElementDataType reported) {
-    enum { ITS_UINT2 = 24, ITS_INT2 };
-    int32_t type = (int32_t)reported;
-    return type + (type == ITS_UINT2 || type == ITS_INT2);
 }
 
 static gg_backend_status copy_result(const gg_ort *ort, OrtValue *value,
@@ -66,7 +76,9 @@ static gg_backend_status copy_result(const gg_ort *ort, OrtValue *value,
     GG_ORT_TRY(ort, run->error, ort->api->GetDimensions(info, shape, MAX_RANK));
     GG_ORT_TRY(ort, run->error, ort->api->GetTensorMutableData(value, &data));
     gg_backend_tensor *result =
-        rank <= MAX_RANK ? run->result(run, index, onnx_type(type), (int32_t)rank, shape) : NULL;
+        rank <= MAX_RANK
+            ? run->result(run, index, renumber((int32_t)type, TO_ONNX), (int32_t)rank, shape)
+            : NULL;
     if (!result)
         return gg_report(run->error, GG_BACKEND_FAILED, "no buffer for '%s', of rank %zu",
                          run->result_names[index], rank);
@@ -92,7 +104,7 @@ static gg_backend_status take(const gg_ort *ort, OrtValue *value, gg_backend_run
 // A kernel refuses some inputs only once it sees them, and under the same code as any error.
 static int is_refusal(const gg_ort *ort, const OrtStatus *status) {
     static const char *const phrases[] = {"not supported", "not currently supported", "unsupported",
-                                          "not implemented"};
+                                          "not implemented", "does not support"};
     const char *message = status ? ort->api->GetErrorMessage(status) : "";
     // What comes before it is the user's name for the node.
     const char *cause = strstr(message, "Status Message:");

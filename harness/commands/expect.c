@@ -24,6 +24,8 @@ void gg_expect_apply(const gg_rules *expected, const gg_job *job, const gg_backe
         const gg_rule *entry = expected->items[i];
         if (!gg_rule_selects(expected->items[i], &subject))
             continue;
+        if (passed && entry->sometimes)
+            return;
         gg_result_set_text(result, "status", passed ? "xpass" : "xfail");
         gg_result_set_text(result, "reason", entry->reason);
         if (passed) {

@@ -129,8 +129,9 @@ gg_status gg_expectations_load(gg_arena *arena, const char *path, gg_rules *expe
     for (int i = 0; i < entries->count; i++) {
         const gg_yaml *entry = entries->items[i];
         gg_rule *rule = new_rule(arena, GG_RULE_USER, expected);
-        GG_TRY(gg_yaml_check_keys(entry, "a known failure", "case backend dtype reason"));
+        GG_TRY(gg_yaml_check_keys(entry, "a known failure", "case backend dtype reason sometimes"));
         GG_TRY(read_selectors(arena, entry, rule));
+        GG_TRY(gg_yaml_flag(gg_yaml_get(entry, "sometimes"), "sometimes", &rule->sometimes));
         GG_YAML_REQUIRE(entry, rule->reason && rule->reason[0],
                         "a known failure must give a `reason`");
     }

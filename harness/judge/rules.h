@@ -27,6 +27,7 @@ typedef struct gg_rule {
     gg_setting rtol, atol;
     int precision; // bits of significand that the operators compute with, or 0
     enum { GG_KINKS_UNSET, GG_KINKS_ANY, GG_KINKS_PYTORCH } kinks;
+    bool sometimes;            // a known failure that may also pass
     atomic_bool reached, used; // its backend and type ran; it decided or could have
 } gg_rule;
 
@@ -45,7 +46,7 @@ gg_status gg_rules_read(gg_arena *arena, const gg_yaml *yaml, gg_rule_origin ori
 // A number that is not negative, or "auto".
 gg_status gg_setting_parse(const char *text, const char *what, gg_setting *setting);
 
-// A list of {case, backend, dtype, reason}.
+// A list of {case, backend, dtype, reason, sometimes}.
 gg_status gg_expectations_load(gg_arena *arena, const char *path, gg_rules *expected);
 
 bool gg_rule_selects(gg_rule *rule, const gg_subject *subject);

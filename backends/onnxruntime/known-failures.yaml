@@ -1,0 +1,115 @@
+# What ONNX Runtime 1.24.2 gets wrong on its CPU provider, among the shipped cases:
+#   gradgate run -b onnxruntime --expect backends/onnxruntime/known-failures.yaml
+
+# Wrong values.
+- case: "attention[queries=1,keys=33,is_causal=1]"
+  backend: onnxruntime
+  reason: with a single query and no past, is_causal is ignored
+- case: [attention_softcap_before_the_mask, "attention_stages[*]"]
+  backend: onnxruntime
+  reason: softcap is applied after the mask, so masked keys get weight
+- case: "attention_padded_cache[masked=7]"
+  backend: onnxruntime
+  reason: nonpad_kv_seqlen is ignored
+- case:
+    - "average_pool_pads[count_include_pad=1]"
+    - "average_pool_overhang[count_include_pad=1]"
+    - average_pool_overhang_opset10
+    - "average_pool_same[auto_pad=SAME_UPPER]"
+  backend: onnxruntime
+  reason: count_include_pad gets the divisor wrong where pads are uneven or ceil_mode overhangs
+- case: ["cast_like_float8[saturate=0]", "quantize_linear_float8[saturate=0]"]
+  backend: onnxruntime
+  sometimes: true
+  reason: with saturate=0, magnitudes from 480 to 496 become 448 in float8e4m3fn, not NaN
+- case: gemm_no_terms
+  backend: onnxruntime
+  reason: with an inner size of 0, beta is ignored
+- case: max_pool_infinities
+  backend: onnxruntime
+  dtype: float32
+  reason: a window of -inf gives the lowest finite number
+- case: "mod_int64[fmod=1]"
+  backend: onnxruntime
+  reason: int64 is taken through float64, which drops its low bits
+- case: one_hot_float_indices
+  backend: onnxruntime
+  reason: an index with a fraction matches no class; the specification casts it to int64
+- case: prelu_special_values
+  backend: onnxruntime
+  reason: an infinite input gives NaN
+- case: reduce_log_sum_exp_all_minus_inf
+  backend: onnxruntime
+  reason: a reduction of nothing but -inf gives NaN
+- case: [reduce_max_nan, reduce_min_nan]
+  backend: onnxruntime
+  reason: a NaN is dropped unless it comes first
+- case: reduce_log_sum_of_nothing
+  backend: onnxruntime
+  reason: the optimiser removes an Expand that takes a size from 1 to 0
+- case:
+    - "rnn_activations[activations=(LeakyRelu,HardSigmoid)]"
+    - "rnn_activations[activations=(Softplus,Elu)]"
+  backend: onnxruntime
+  reason: RNN does not give an activation its default alpha and beta
+
+# Lost accuracy.
+- case: [layer_normalization_large_mean, group_normalization_large_mean]
+  backend: onnxruntime
+  reason: the variance is taken in one pass, which cancels when the mean is large
+- case:
+    - "dft[length=17,*]"
+    - "dft_cut_or_padded[n=12,*]"
+    - "dft_of_a_real_signal[length=33]"
+    - "stft_without_a_window[frame=33]"
+  backend: onnxruntime
+  sometimes: true
+  reason: >-
+    where the length is no power of two the error grows with it, from about the bound at these
+    lengths to 400 times the bound at 5,000
+
+# Wrong in the kernels for some processors.
+- case: erf_special_values
+  backend: onnxruntime
+  sometimes: true
+  reason: on x86-64 with FMA3, erf(NaN) is 1
+- case: [clip_int64, clip_int64_small_limits, max_int64, min_int64, sign_int64]
+  backend: onnxruntime
+  sometimes: true
+  reason: on x86-64, int64 values are ordered wrongly where bit 31 is set
+- case: mat_mul_integer_mixed_signs
+  backend: onnxruntime
+  sometimes: true
+  reason: on x86-64 without VNNI, pairs of uint8 by int8 products saturate at 16 bits
+
+# Results that come from stray memory, and crashes.
+- case:
+    - col2im_3d
+    - "mat_mul_integer[k=0]"
+    - "pad_longer_than_the_axis[mode=reflect]"
+    - "pad_longer_than_the_axis[mode=wrap]"
+    - stft_complex
+  backend: onnxruntime
+  sometimes: true
+  reason: the result holds memory that was never written, or that lies outside the input
+- case: einsum_no_terms
+  backend: onnxruntime
+  reason: a contraction over a size of 0 crashes
+
+# Valid inputs that end in an error.
+- case: "attention_padded_cache[masked=5]"
+  backend: onnxruntime
+  reason: a mask that is shorter than the keys is rejected; the specification pads it
+- case: dequantize_linear_output_dtype
+  backend: onnxruntime
+  dtype: float32
+  reason: an output_dtype other than the scale's type trips an internal check
+- case: group_normalization_no_samples
+  backend: onnxruntime
+  reason: an empty batch fails in the Reshape of the operator's function body
+- case: [mat_mul_integer_per_row, mat_mul_integer_batches, qlinear_mat_mul_per_row]
+  backend: onnxruntime
+  reason: a zero point for each row is rejected
+- case: resize_negative_axis
+  backend: onnxruntime
+  reason: a negative entry of axes is not counted from the end
