@@ -1,0 +1,21 @@
+// A model in train mode and in eval mode, whichever it was exported in.
+#pragma once
+
+#include "core/graph.h"
+#include "core/random.h"
+
+typedef struct gg_moded_model {
+    gg_model model; // shares only tensors with the original
+
+    // The initializers that are running statistics and, in train mode, the outputs of the model
+    // that hold their next values.
+    gg_strings statistics, next_statistics;
+
+    int switched;          // Dropout and BatchNormalization nodes
+    const char *upgraded;  // one that needed a newer opset than the model's, or NULL
+    const char *untracked; // one whose running statistics cannot be kept, or NULL
+} gg_moded_model;
+
+// In train mode every Dropout gives its mask, and gets a `seed` that is drawn from `key`.
+gg_status gg_model_in_mode(gg_arena *arena, const gg_model *model, bool training, gg_key key,
+                           gg_moded_model *moded);

@@ -1,0 +1,76 @@
+// A training module: a problem on a backend, stepped in lock step with the reference.
+//
+// Every step is judged. One that finds a fault returns GG_MISBEHAVED, GG_CRASHED or GG_TIMED_OUT
+// with the reason as its error, and the module is then good only for reading.
+#pragma once
+
+#include "harness/judge/judge.h"
+#include "harness/training/data.h"
+
+// Tensors are float64 in a float64 problem and float32 in any other. On the reference their
+// elements are not rounded to that type, so only float64 stores them without loss.
+typedef struct gg_parameter_state {
+    const char *name;
+    bool trainable;
+    bool is_statistic; // a running mean or variance
+    gg_tensor *value;
+    gg_tensor *moments[2]; // the first gg_optimizer_moments() of a trainable one; else NULL
+    int64_t updates;       // which Adam's bias correction counts
+} gg_parameter_state;
+
+// All that a run needs to go on with the same bits, between two optimizer steps.
+typedef struct gg_training_state {
+    gg_parameter_state *parameters; // in the order of the model's initializers
+    int parameter_count;
+    int64_t step;    // optimizer steps so far, skipped ones included
+    int64_t batches; // the data position: train steps so far
+    double loss_scale;
+    int64_t clean_steps; // since the loss scale last changed
+} gg_training_state;
+
+typedef struct gg_module_config {
+    // These are borrowed for the module's life. The worker serves no other module meanwhile, and
+    // the caller sets its `seconds_left`.
+    const gg_problem *problem;
+    const gg_training_spec *spec;
+    const gg_settings *settings;
+    const gg_rules *rules;
+    gg_worker *worker;
+
+    // Optional. `watch` sees each judged pass with its status, and returns the status to go on
+    // with. `result` receives remarks, fallbacks, and a culprit that is not a node.
+    gg_status (*watch)(void *context, const gg_round_record *record, gg_status status);
+    void *context;
+    json_t *result;
+} gg_module_config;
+
+typedef struct gg_module gg_module;
+
+gg_status gg_module_create(const gg_module_config *config, gg_module **module);
+void gg_module_destroy(gg_module *module);
+
+typedef struct gg_step_report {
+    double loss, reference_loss;
+    double used;  // the largest error over its allowance
+    bool skipped; // an optimizer step, since a gradient overflowed
+} gg_step_report;
+
+// Forward and backward in train mode. Adds `weight` times the gradients to the accumulators.
+gg_status gg_module_train_step(gg_module *module, const gg_batch *batch, double weight,
+                               gg_step_report *report);
+
+// Forward in eval mode; it changes nothing. `fetched` gets the tensor of each name, in `arena`.
+gg_status gg_module_eval_step(gg_module *module, gg_arena *arena, const gg_batch *batch,
+                              const gg_strings *names, gg_tensor **fetched, gg_step_report *report);
+
+// All-reduces, unscales, clips and updates, as the spec says. It does not reset.
+gg_status gg_module_optimizer_step(gg_module *module, double rate, gg_step_report *report);
+
+gg_status gg_module_reset(gg_module *module, bool lazy);
+
+// Valid until the next call that changes the module.
+const gg_training_state *gg_module_state(const gg_module *module);
+
+// Takes references of its own, and matches parameters by name. Refuses a state whose names, shapes,
+// trainable set or moments are not the module's. It drops accumulated gradients.
+gg_status gg_module_restore(gg_module *module, const gg_training_state *state);
