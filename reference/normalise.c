@@ -175,8 +175,10 @@ gg_value *gg_affine_gradient(gg_builder *b, gg_backward *g, const gg_normal_valu
 static gg_value *through_normal(gg_builder *b, const gg_normalisation *plan,
                                 const gg_normal_values *v, gg_value *d) {
     gg_value *along = row_mean(b, plan, gg_mul(b, d, v->normal));
-    if (plan->guard != 0)
-        along = gg_mul(b, along, gg_div(b, v->deviation, gg_unary(b, "Sqrt", v->variance)));
+    if (plan->guard != 0) {
+        gg_value *root = gg_norm_divisor(b, gg_unary(b, "Sqrt", v->variance));
+        along = gg_mul(b, along, gg_div(b, v->deviation, root));
+    }
     if (!plan->uncentred)
         d = gg_sub(b, d, row_mean(b, plan, d));
     return gg_div(b, gg_sub(b, d, gg_mul(b, v->normal, along)), v->deviation);

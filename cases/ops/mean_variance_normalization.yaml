@@ -30,3 +30,8 @@
   op: MeanVarianceNormalization
   seed: 1
   inputs: {x: {shape: [2, 3, 3, 5], fill: {normal: [100, 2]}}}
+
+- name: mean_variance_normalization_one_element
+  op: MeanVarianceNormalization
+  seed: 1
+  inputs: {x: {shape: [1, 3, 1, 1]}}
