@@ -42,6 +42,8 @@ static gg_moments with_inverse(const gg_call *call, gg_moments m) {
         m.stage_error =
             2 * coarse + gg_half_rounding(call->in[0]->type) + gg_half_rounding(call->out[0]->type);
     }
+    if (plan->guard != 0 && m.variance == 0)
+        m.stage_error = INFINITY;
     m.inverse = 1 / (sqrt(m.variance + plan->epsilon) + plan->guard);
     m.inverse_error = m.inverse * (1 + m.variance_error * m.inverse * m.inverse);
     return m;
@@ -102,6 +104,8 @@ static double normalised(double x, const gg_moments *m, double scale, double bia
 
 // |x| is there for kernels that fold the mean into the bias.
 static double normalised_error(double x, const gg_moments *m, double scale, double bias) {
+    if (m->stage_error == INFINITY)
+        return INFINITY;
     double normal = fabs(x - m->mean) * (m->inverse_error + m->inverse * m->stage_error) +
                     (fabs(x) + m->mean_error) * m->inverse;
     return gg_finite_magnitude(normal * fabs(scale) + fabs(bias));

@@ -9,7 +9,7 @@ typedef struct gg_normalisation {
     gg_reduction over;    // its shape is that under which x is read
     gg_shape scale, bias; // under which those broadcast to it
     double epsilon;
-    double guard;   // added to the deviation, after the root
+    double guard;   // added to the deviation, after the root; a constant row is then left open
     bool uncentred; // the mean is taken as 0
     gg_dtype stash; // GG_NO_TYPE unless the operator has a `stash_type`
 } gg_normalisation;
@@ -21,7 +21,7 @@ gg_status gg_stash_type(const gg_call *call, gg_dtype *stash);
 typedef struct gg_moments {
     double mean, variance, inverse; // the last is 1 / deviation
     double mean_error, variance_error, inverse_error;
-    double stage_error; // relative, of the scaled term
+    double stage_error; // relative, of the scaled term; infinite if the row is left open
 } gg_moments;
 
 // One for each row, in the call's arena: measured from x, or made from given values.

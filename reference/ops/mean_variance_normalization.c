@@ -1,5 +1,5 @@
 // MeanVarianceNormalization: (x - mean) / deviation over `axes`. The operator's function body adds
-// 1e-9 to the deviation, so that constant data gives 0.
+// 1e-9 to the deviation, so that constant data gives 0. Its text does not, and gives NaN.
 #include "reference/kit.h"
 #include "reference/normalise.h"
 
