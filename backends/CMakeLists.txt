@@ -3,7 +3,8 @@ function(gg_add_backend name)
   add_library(backend_${name} MODULE ${ARGN})
   target_include_directories(backend_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
   set_target_properties(backend_${name} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins
+    INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS backend_${name} DESTINATION lib/gradgate/plugins)
 endfunction()
 

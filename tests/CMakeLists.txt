@@ -65,6 +65,25 @@ if(TARGET backend_cuda-emulated)
   add_dependencies(test_backends cuda_misuse)
 endif()
 
+# The known failures are those of one release, so the tests name its library.
+target_compile_definitions(test_backends PRIVATE GG_CMAKE_COMMAND="${CMAKE_COMMAND}"
+                           GG_PINNED_ONNXRUNTIME="${GG_PINNED_ONNXRUNTIME}")
+if(GG_PINNED_ONNXRUNTIME)
+  list(APPEND case_backends onnxruntime)
+  set(options_onnxruntime :lib=${GG_PINNED_ONNXRUNTIME}
+                          --expect backends/onnxruntime/known-failures.yaml)
+  # ASan aborts at a throw unless the C++ library was there from the start, and ONNX Runtime needs
+  # the one that came with it.
+  if(GRADGATE_SANITIZE)
+    get_filename_component(folder ${GG_PINNED_ONNXRUNTIME} DIRECTORY)
+    target_link_libraries(gradgate PRIVATE -Wl,--push-state,--no-as-needed
+                          ${folder}/libstdc++.so.6 -Wl,--pop-state)
+  endif()
+else()
+  add_test(NAME onnxruntime/not-fetched COMMAND sh -c "exit ${skip_status}")
+  set_tests_properties(onnxruntime/not-fetched PROPERTIES SKIP_RETURN_CODE ${skip_status})
+endif()
+
 if(TARGET gradgate)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/cases
        ${PROJECT_SOURCE_DIR}/cases/*.yaml ${PROJECT_SOURCE_DIR}/cases/*.yml)
@@ -74,7 +93,8 @@ if(TARGET gradgate)
       get_filename_component(folder ${file} DIRECTORY)
       add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run-cases $<TARGET_FILE:gradgate> run
-                       cases/${file} -b ${backend} --out ${PROJECT_BINARY_DIR}/test-reports/${name})
+                       cases/${file} -b ${backend}${options_${backend}}
+                       --out ${PROJECT_BINARY_DIR}/test-reports/${name})
       set_tests_properties(${name} PROPERTIES
         LABELS "cases;${backend};${folder}" TIMEOUT 900 SKIP_RETURN_CODE ${skip_status})
     endforeach()

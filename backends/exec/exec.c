@@ -15,7 +15,7 @@ static gg_backend_status create(const gg_backend_config *config, void **instance
         command = config->values[i];
     }
     if (!command[0])
-        return gg_report(error, GG_BACKEND_UNAVAILABLE, "it needs a program: -b exec:cmd=PROGRAM");
+        return gg_report(error, GG_BACKEND_FAILED, "it needs a program: -b exec:cmd=PROGRAM");
     // A file is run as it is, whatever its name holds. All else is a line for the shell.
     char path[PATH_MAX];
     struct stat file;

@@ -17,7 +17,7 @@ static gg_backend_status create(const gg_backend_config *config, void **instance
             return gg_report(error, GG_BACKEND_FAILED,
                              "there is no option '%s'; it has module and python", config->keys[i]);
     if (!module[0])
-        return gg_report(error, GG_BACKEND_UNAVAILABLE,
+        return gg_report(error, GG_BACKEND_FAILED,
                          "it needs a module with ONNX's Backend API: -b python:module=FILE.py");
     const char *arguments[] = {python, "-u", "-c", (const char *)driver, module, NULL};
     return gg_exec_start(arguments, python, config->threads, instance, info, error);

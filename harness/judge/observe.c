@@ -28,6 +28,10 @@ void gg_blame(gg_observation *o, const gg_operation *operation, const char *mess
 }
 
 const char *gg_result_name(gg_arena *arena, const gg_operation *operation, int index) {
+    // The value of a composite is named after the kernel in its body that gives it.
+    if (operation->role == GG_COMPOSITE && !operation->parent &&
+        index < operation->call.node->outputs.count)
+        return operation->call.node->outputs.items[index];
     return operation->role == GG_BACKWARD
                ? gg_format(arena, "grad/%s", operation->inputs[index]->name)
                : operation->outputs[index]->name;

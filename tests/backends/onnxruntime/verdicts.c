@@ -1,0 +1,133 @@
+// The ONNX Runtime backend as a user runs it, against the release whose faults are known.
+#include "tests/support/support.h"
+
+#include <stdlib.h>
+
+TestSuite(onnxruntime, .timeout = 300);
+
+static const char *pinned(const char *more_options) {
+    if (!gg_is_file(GG_PINNED_ONNXRUNTIME))
+        cr_skip_test("scripts/fetch-onnxruntime has not been run");
+    return gg_format(gg_test_arena(), "onnxruntime:lib=%s%s", GG_PINNED_ONNXRUNTIME, more_options);
+}
+
+static const char *group_of(const json_t *result) {
+    gg_strings names = {0};
+    size_t index;
+    json_t *name;
+    json_array_foreach (gg_test_json(result, "culprit.group"), index, name)
+        gg_strings_add(gg_test_arena(), &names, json_string_value(name));
+    return gg_strings_join(gg_test_arena(), &names, " ");
+}
+
+// Its optimiser folds a Transpose into a Gemm without looking at the permutation.
+static const char *write_wrongly_fused_case(void) {
+    return gg_test_write(
+        "fused.yaml",
+        "name: fused\n"
+        "opset: 17\n"
+        "requires_grad: []\n"
+        "inputs: {x: {shape: [4, 4]}}\n"
+        "parameters: {w: {shape: [4, 4]}, b: {shape: [4]}}\n"
+        "graph:\n"
+        "  - {op: MatMul, name: first, inputs: [x, w], outputs: [a]}\n"
+        "  - {op: Add, name: bias, inputs: [a, b], outputs: [c]}\n"
+        "  - {op: Tanh, name: tanh, inputs: [c], outputs: [d]}\n"
+        "  - {op: Transpose, name: same, inputs: [d], outputs: [e], attributes: {perm: [0, 1]}}\n"
+        "  - {op: Gemm, name: gemm, inputs: [e, w, b], outputs: [f]}\n"
+        "  - {op: Sin, name: sin, inputs: [f], outputs: [g]}\n"
+        "  - {op: Mul, name: last, inputs: [g, x], outputs: [y]}\n");
+}
+
+Test(onnxruntime, a_fault_of_fusion_is_narrowed_to_its_group) {
+    gg_test_run run = GG_GRADGATE("run", write_wrongly_fused_case(), "-b", pinned(""));
+    GG_ASSERT_EXIT(run, 1);
+    const json_t *result = gg_test_result(&run, "fused");
+    cr_assert_str_eq(group_of(result), "same gemm");
+    cr_assert_str_eq(gg_test_text(result, "culprit.node"), "same");
+}
+
+Test(onnxruntime, optimize_off_switches_the_fusion_off) {
+    gg_test_run run = GG_GRADGATE("run", write_wrongly_fused_case(), "-b", pinned(",optimize=off"),
+                                  "--no-fallback");
+    GG_ASSERT_EXIT(run, 0);
+}
+
+Test(onnxruntime, the_recorded_regressions_name_their_nodes) {
+    static const struct {
+        const char *name, *op, *group;
+    } expected[] = {
+        {"layernorm_large_mean", "LayerNormalization", ""},
+        {"logsumexp_all_minus_inf", "ReduceLogSumExp", ""},
+        {"averagepool_ceil_divisor", "AveragePool", ""},
+        {"fusion_gemm_identity_transpose", "Transpose", "Transpose#0 Gemm#1"},
+        {"fusion_qdq_resize", "DequantizeLinear", "DequantizeLinear#1 Resize#2 QuantizeLinear#3"},
+    };
+    gg_test_run run = GG_GRADGATE("run", gg_test_shared("oracles/regressions"), "-b", pinned(""));
+    GG_ASSERT_EXIT(run, 1);
+    for (int i = 0; i < GG_COUNT(expected); i++) {
+        const json_t *result = gg_test_result(&run, expected[i].name);
+        cr_assert_str_eq(gg_test_text(result, "culprit.op"), expected[i].op);
+        cr_assert_str_eq(group_of(result), expected[i].group);
+    }
+}
+
+Test(onnxruntime, recorded_models_pass_with_their_gradients) {
+    gg_test_run run =
+        GG_GRADGATE("run", gg_test_shared("oracles/models"), "-b", pinned(""), "--no-fallback");
+    GG_ASSERT_EXIT(run, 0);
+}
+
+// It computes float16 in float32, and rounds only what it shows.
+Test(onnxruntime, values_that_stay_wide_raise_no_alarm) {
+    gg_test_run run = GG_GRADGATE("run", GG_SOURCE_DIR "/cases/models/mnist.yaml", "-b", pinned(""),
+                                  "--dtype", "float16");
+    GG_ASSERT_EXIT(run, 0);
+    cr_assert_gt(gg_test_number(run.json, "results.0.nodes_checked"), 0);
+}
+
+Test(onnxruntime, a_refused_type_is_unsupported_in_its_own_words) {
+    const char *path = gg_test_write(
+        "erf.yaml", "{name: erf, op: Erf, dtypes: [float32, float64], inputs: {x: {shape: [3]}}}");
+    gg_test_run run = GG_GRADGATE("run", path, "-b", pinned(""));
+    GG_ASSERT_EXIT(run, 0);
+    cr_assert_str_eq(gg_test_text(run.json, "results.1.status"), "unsupported");
+    GG_ASSERT_HAS(gg_test_text(run.json, "results.1.message"), "implementation for Erf");
+    run = GG_GRADGATE("run", path, "-b", pinned(""), "--no-fallback");
+    GG_ASSERT_EXIT(run, 1);
+}
+
+Test(onnxruntime, an_operator_of_the_cases_own_runs_as_its_body) {
+    const char *path = gg_test_write(
+        "own.yaml", "name: own\nop: com.example.Twice\ninputs: {x: {shape: [5]}}\n"
+                    "define:\n  com.example.Twice:\n    inputs: [x]\n    outputs: [y]\n"
+                    "    graph: [{op: Add, inputs: [x, x], outputs: [y]}]\n");
+    gg_test_run run = GG_GRADGATE("run", path, "-b", pinned(""), "--no-fallback");
+    GG_ASSERT_EXIT(run, 0);
+}
+
+Test(onnxruntime, wrong_options_are_named) {
+    static const char *const wrong[][2] = {{",optimize=most", "off, basic, extended or all"},
+                                           {",speed=1", "no option 'speed'"},
+                                           {",provider=abacus", "CPUExecutionProvider"}};
+    const char *path = write_wrongly_fused_case();
+    for (int i = 0; i < GG_COUNT(wrong); i++) {
+        gg_test_run run = GG_GRADGATE("run", path, "-b", pinned(wrong[i][0]));
+        GG_ASSERT_EXIT(run, 2);
+        GG_ASSERT_HAS(run.err, wrong[i][1]);
+    }
+    gg_test_run run = GG_GRADGATE("run", path, "-b", "onnxruntime:lib=libm.so.6");
+    GG_ASSERT_EXIT(run, 2);
+    GG_ASSERT_HAS(run.err, "is not ONNX Runtime");
+}
+
+Test(onnxruntime, an_active_environment_comes_first) {
+    pinned("");
+    const char *folder = "env[1]/lib/python3.12/site-packages/onnxruntime/capi";
+    GG_ASSERT_EXIT(gg_test_program((const char *[]){"mkdir", "-p", folder, NULL}), 0);
+    gg_test_write(gg_path_join(gg_test_arena(), folder, "libonnxruntime.so.9"), "no library");
+    setenv("VIRTUAL_ENV", gg_test_path("env[1]"), 1);
+    gg_test_run run = GG_GRADGATE("run", write_wrongly_fused_case(), "-b", "onnxruntime");
+    GG_ASSERT_EXIT(run, 2);
+    GG_ASSERT_HAS(run.err, "capi/libonnxruntime.so.9");
+}
