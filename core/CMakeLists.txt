@@ -11,4 +11,4 @@ add_library(gg_core STATIC ${sources} ${wire})
 target_include_directories(gg_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(gg_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${RANDOM123_INCLUDE})
 target_link_libraries(gg_core PUBLIC PkgConfig::SLEEF Threads::Threads m
-                              PRIVATE PkgConfig::PROTOBUF_C)
+                              PRIVATE PkgConfig::PROTOBUF_C ZLIB::ZLIB)

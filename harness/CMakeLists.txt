@@ -1,5 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-find_package(ZLIB REQUIRED)
 add_library(gg_harness STATIC ${sources})
 target_include_directories(gg_harness PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(gg_harness PUBLIC GG_VERSION="${PROJECT_VERSION}")

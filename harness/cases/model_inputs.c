@@ -20,6 +20,7 @@ static int64_t size_for(const gg_port *port, int axis, const char *symbol) {
 
 // A file or an explicit shape sets the symbolic dimensions that are still open.
 static gg_status learn_dims(gg_problem *problem, const gg_port *port, gg_source *source) {
+    GG_TRY(gg_source_fit_rows(problem->arena, source, &port->shape));
     for (int axis = 0;
          source->has_shape && port->shape.rank == source->shape.rank && axis < port->shape.rank;
          axis++) {

@@ -116,9 +116,11 @@ gg_status gg_source_draw(gg_arena *arena, const gg_source *source, gg_key key, g
     gg_arena scratch = {0};
     gg_source complete = with_default_fill(*source);
     gg_tensor *wide = (gg_tensor *)source->data;
-    gg_status status = source->fill == GG_FILL_DATA
-                           ? GG_OK
-                           : draw_wide(&scratch, &complete, gg_key_name(key, source->name), &wide);
+    gg_status status = GG_OK;
+    if (source->fill != GG_FILL_DATA)
+        status = draw_wide(&scratch, &complete, gg_key_name(key, source->name), &wide);
+    else if (source->idx || source->scaled)
+        status = gg_source_gather(&scratch, source, NULL, 0, &wide);
     if (status == GG_OK)
         status = gg_tensor_convert(wide, source->type, tensor);
     gg_arena_free(&scratch);

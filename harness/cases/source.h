@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/graph.h"
+#include "core/idx.h"
 #include "core/random.h"
 #include "harness/cases/case.h"
 
@@ -28,11 +29,25 @@ typedef struct gg_source {
     int64_t lowest, highest; // of integers
     const gg_tensor *data;   // in any type, not yet rounded
     bool from_file, convert;
+    const gg_idx *idx; // holds the elements if it is set; `data` then only describes them
+    bool scaled;       // an element x of the file stands for (x / divisor - mean) / deviation
+    double divisor, mean, deviation;
 } gg_source;
 
 // Reads a tensor's YAML, as far as it goes: the type and the shape may stay open.
 gg_status gg_source_read(gg_arena *arena, const gg_yaml *yaml, const char *name,
                          const gg_dims *dims, gg_source *source);
+
+// Its part that reads `file`, `divide` and `normalize`.
+gg_status gg_source_read_file(gg_arena *arena, const gg_yaml *tensor, gg_source *source);
+
+// With `convert`, gives each row of a file the shape of a row of `declared`, if it has as many
+// elements. One size of `declared` may be -1.
+gg_status gg_source_fit_rows(gg_arena *arena, gg_source *source, const gg_shape *declared);
+
+// These rows of a GG_FILL_DATA source, or all of it if `rows` is NULL: scaled, but not yet rounded.
+gg_status gg_source_gather(gg_arena *arena, const gg_source *source, const int64_t *rows,
+                           int64_t count, gg_tensor **tensor);
 
 // Gives the source this type if it has none, and refuses one that differs.
 gg_status gg_source_set_type(gg_source *source, gg_dtype type);

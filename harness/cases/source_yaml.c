@@ -1,10 +1,6 @@
 // A tensor's YAML.
 #include "harness/cases/source.h"
 
-#include "core/file.h"
-#include "core/npy.h"
-#include "core/onnx.h"
-
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -114,18 +110,6 @@ static gg_status read_fill(gg_arena *arena, const gg_yaml *fill, const gg_dims *
     return GG_OK;
 }
 
-static gg_status read_file(gg_arena *arena, const gg_yaml *file, gg_source *source) {
-    const char *path = NULL;
-    gg_tensor *data;
-    GG_TRY(gg_yaml_text(file, "file", &path));
-    path = gg_path_join(arena, gg_path_folder(arena, file->file), path);
-    GG_YAML_TRY(file, gg_ends_with(path, ".pb") ? gg_onnx_read_tensor(arena, path, &data, NULL)
-                                                : gg_npy_read(arena, path, &data));
-    source->data = data;
-    source->from_file = true;
-    return GG_OK;
-}
-
 static gg_status read_shape(const gg_yaml *list, const gg_dims *dims, gg_shape *shape) {
     GG_YAML_REQUIRE(list, list->kind == GG_YAML_LIST, "a shape is a list, such as [2, 3]");
     for (int i = 0; i < list->count; i++) {
@@ -140,17 +124,21 @@ static gg_status read_shape(const gg_yaml *list, const gg_dims *dims, gg_shape *
 gg_status gg_source_read(gg_arena *arena, const gg_yaml *yaml, const char *name,
                          const gg_dims *dims, gg_source *source) {
     *source = (gg_source){.name = name, .place = gg_yaml_place(arena, yaml)};
-    GG_TRY(gg_yaml_check_keys(yaml, "a tensor", "shape dtype fill values file convert"));
+    GG_TRY(gg_yaml_check_keys(yaml, "a tensor",
+                              "shape dtype fill values file convert divide normalize"));
     const gg_yaml *fill = gg_yaml_get(yaml, "fill"), *values = gg_yaml_get(yaml, "values"),
                   *file = gg_yaml_get(yaml, "file"), *list = gg_yaml_get(yaml, "shape");
     GG_YAML_REQUIRE(yaml, !!fill + !!values + !!file <= 1,
                     "a tensor has only one of `fill`, `values` and `file`");
+    GG_YAML_REQUIRE(yaml, file || !(gg_yaml_get(yaml, "divide") || gg_yaml_get(yaml, "normalize")),
+                    "`divide` and `normalize` are only for a `file`");
     GG_TRY(gg_yaml_flag(gg_yaml_get(yaml, "convert"), "convert", &source->convert));
     GG_TRY(gg_yaml_dtype(gg_yaml_get(yaml, "dtype"), &source->type));
     if (fill)
         GG_TRY(read_fill(arena, fill, dims, source));
     if (values || file) {
-        GG_TRY(values ? read_values(arena, values, dims, source) : read_file(arena, file, source));
+        GG_TRY(values ? read_values(arena, values, dims, source)
+                      : gg_source_read_file(arena, yaml, source));
         source->fill = GG_FILL_DATA;
     }
     gg_shape shape = {0};

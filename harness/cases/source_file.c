@@ -1,0 +1,110 @@
+// Tensors that a case takes from files: reading them, scaling them, and picking rows.
+#include "harness/cases/source.h"
+
+#include "core/npy.h"
+#include "core/onnx.h"
+
+#include <math.h>
+
+static gg_status read_idx(gg_arena *arena, gg_bytes bytes, gg_source *source) {
+    gg_idx *idx = GG_NEW(arena, gg_idx, 1);
+    GG_TRY(gg_idx_parse(arena, bytes, idx));
+    gg_tensor *described = GG_NEW(arena, gg_tensor, 1);
+    *described = (gg_tensor){idx->type, idx->shape, gg_shape_count(&idx->shape), .references = 1};
+    source->data = described;
+    source->idx = idx;
+    return GG_OK;
+}
+
+static gg_status read_elements(gg_arena *arena, const char *path, gg_source *source) {
+    gg_bytes bytes;
+    gg_tensor *data;
+    GG_TRY(gg_file_read(arena, path, &bytes));
+    if (gg_idx_recognises(bytes)) {
+        GG_TRY_AT(read_idx(arena, bytes, source), "%s", path);
+        return GG_OK;
+    }
+    GG_TRY(gg_ends_with(path, ".pb") ? gg_onnx_read_tensor(arena, path, &data, NULL)
+                                     : gg_npy_read(arena, path, &data));
+    source->data = data;
+    return GG_OK;
+}
+
+static gg_status read_scaling(const gg_yaml *tensor, gg_source *source) {
+    const gg_yaml *divide = gg_yaml_get(tensor, "divide"), *pair = gg_yaml_get(tensor, "normalize");
+    source->scaled = divide || pair;
+    source->divisor = source->deviation = 1;
+    GG_TRY(gg_yaml_real(divide, "divide", &source->divisor));
+    GG_YAML_REQUIRE(tensor, isfinite(source->divisor) && source->divisor != 0,
+                    "`divide` must be finite and not 0, but is %g", source->divisor);
+    if (!pair)
+        return GG_OK;
+    GG_YAML_REQUIRE(pair, pair->kind == GG_YAML_LIST && pair->count == 2,
+                    "`normalize` takes [mean, deviation]");
+    GG_TRY(gg_yaml_real(pair->items[0], "the mean", &source->mean));
+    GG_TRY(gg_yaml_real(pair->items[1], "the deviation", &source->deviation));
+    GG_YAML_REQUIRE(pair,
+                    isfinite(source->mean) && isfinite(source->deviation) && source->deviation > 0,
+                    "`normalize` takes a finite mean and a deviation above 0, not [%g, %g]",
+                    source->mean, source->deviation);
+    return GG_OK;
+}
+
+gg_status gg_source_read_file(gg_arena *arena, const gg_yaml *tensor, gg_source *source) {
+    const gg_yaml *file = gg_yaml_get(tensor, "file");
+    const char *path = NULL;
+    GG_TRY(gg_yaml_text(file, "file", &path));
+    GG_TRY(read_scaling(tensor, source));
+    path = gg_path_join(arena, gg_path_folder(arena, file->file), path);
+    GG_YAML_TRY(file, read_elements(arena, path, source));
+    source->from_file = true;
+    GG_YAML_REQUIRE(tensor,
+                    !source->scaled || source->convert || gg_is_floating(source->data->type),
+                    "the file holds %s, so `divide` and `normalize` need `convert: true`",
+                    gg_dtype_name(source->data->type));
+    return GG_OK;
+}
+
+gg_status gg_source_fit_rows(gg_arena *arena, gg_source *source, const gg_shape *declared) {
+    if (!source->from_file || !source->convert || !source->shape.rank || !declared->rank)
+        return GG_OK;
+    gg_shape shape = *declared;
+    int open = 0, open_count = 0;
+    shape.dim[0] = source->shape.dim[0];
+    for (int axis = 1; axis < shape.rank; axis++)
+        if (shape.dim[axis] < 0) {
+            shape.dim[open = axis] = 1;
+            open_count++;
+        }
+    GG_TRY_AT(gg_shape_check(&shape), "%s: '%s'", source->place, source->name);
+    int64_t fixed = gg_shape_span(&shape, 1, shape.rank),
+            row = gg_shape_span(&source->shape, 1, source->shape.rank);
+    if (open_count == 1 && fixed)
+        shape.dim[open] = row / fixed;
+    bool fits = open_count <= 1 && gg_shape_span(&shape, 1, shape.rank) == row;
+    return fits ? gg_source_set_shape(arena, source, &shape) : GG_OK;
+}
+
+static gg_element element_at(const gg_source *source, int64_t position) {
+    gg_element element =
+        source->idx ? gg_idx_at(source->idx, position) : source->data->elements[position];
+    if (!source->scaled)
+        return element;
+    double x = gg_tensor_at(&(gg_tensor){source->data->type, .elements = &element}, 0);
+    return (gg_element){.real = (x / source->divisor - source->mean) / source->deviation};
+}
+
+gg_status gg_source_gather(gg_arena *arena, const gg_source *source, const int64_t *rows,
+                           int64_t count, gg_tensor **tensor) {
+    gg_shape shape = source->data->shape;
+    if (rows)
+        shape.dim[0] = count;
+    GG_TRY(gg_tensor_create_in(arena, source->scaled ? GG_FLOAT64 : source->data->type, &shape,
+                               tensor));
+    int64_t length = gg_shape_span(&shape, rows ? 1 : 0, shape.rank);
+    for (int64_t k = 0; k < (rows ? count : 1); k++)
+        for (int64_t i = 0; i < length; i++)
+            (*tensor)->elements[k * length + i] =
+                element_at(source, (rows ? rows[k] : 0) * length + i);
+    return GG_OK;
+}
