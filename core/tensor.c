@@ -85,6 +85,21 @@ gg_status gg_tensor_convert(const gg_tensor *source, gg_dtype type, gg_tensor **
     return GG_OK;
 }
 
+gg_status gg_tensor_rounded(const gg_tensor *exact, gg_tensor **rounded) {
+    int64_t i = gg_is_floating(exact->type) ? 0 : exact->count;
+    while (i < exact->count &&
+           (gg_round(exact->type, exact->real[i]) == exact->real[i] || isnan(exact->real[i])))
+        i++;
+    if (i == exact->count) {
+        *rounded = gg_tensor_retain(exact);
+        return GG_OK;
+    }
+    GG_TRY(gg_tensor_copy(exact, rounded));
+    for (; i < exact->count; i++)
+        (*rounded)->real[i] = gg_round(exact->type, exact->real[i]);
+    return GG_OK;
+}
+
 gg_tensor *gg_tensor_retain(const gg_tensor *tensor) {
     gg_tensor *shared = (gg_tensor *)tensor;
     if (shared)

@@ -39,6 +39,9 @@ gg_status gg_tensor_view(const gg_tensor *source, gg_dtype type, const gg_shape 
 // A copy in another type. Floats are rounded and saturate; integers must fit.
 gg_status gg_tensor_convert(const gg_tensor *source, gg_dtype type, gg_tensor **converted);
 
+// A new reference to the values as their own type would store them: a copy only if any changes.
+gg_status gg_tensor_rounded(const gg_tensor *exact, gg_tensor **rounded);
+
 // All three accept NULL.
 gg_tensor *gg_tensor_retain(const gg_tensor *tensor);
 void gg_tensor_release(gg_tensor *tensor);

@@ -194,6 +194,16 @@ static void add_output(exporter *e, gg_value *value, const char *name) {
     add_port(e, false, name ? name : own, value);
 }
 
+// A rule's constant holds a float64 value, which a file cannot.
+static gg_status round_constants(gg_arena *arena, gg_graph *graph) {
+    for (int i = 0; i < graph->initializer_count; i++) {
+        gg_tensor **tensor = &graph->initializers[i].tensor;
+        GG_TRY(gg_tensor_rounded(*tensor, tensor));
+        gg_tensor_keep(arena, *tensor);
+    }
+    return GG_OK;
+}
+
 gg_status gg_export_model(gg_builder *b, const gg_export *request, gg_exported *exported) {
     int newest = newest_opset(&request->operations, request->keeps);
     *exported = (gg_exported){.model = {.opset = MAX(newest, request->opset)}};
@@ -209,5 +219,5 @@ gg_status gg_export_model(gg_builder *b, const gg_export *request, gg_exported *
         exported->model.functions = b->model->functions;
         exported->model.function_count = b->model->function_count;
     }
-    return GG_OK;
+    return round_constants(b->arena, &exported->model.graph);
 }

@@ -24,15 +24,17 @@ void gg_softmax(gg_lanes lanes, bool logarithm, const double *x, double *y) {
     }
 }
 
-// The exponent x - max x may be off by u (|x| + |max x|), and the sum of K terms by u sqrt(K).
+// The exponent x - max x may be off by u (|x| + |max x|), and the sum of K terms by u sqrt(K). No
+// usable kernel loses that much on a row that is all mask, such as -3e38, so the first has a cap.
 void gg_softmax_error(gg_lanes lanes, bool logarithm, const double *x, const double *y,
                       double *scale) {
     double root = sqrt((double)lanes.length);
     for (int64_t lane = 0; lanes.length && lane < lanes.count; lane++) {
         int64_t start = gg_lane_start(lanes, lane), end = start + lanes.length * lanes.step;
-        double peak = fabs(lane_peak(x + start, lanes));
+        double peak = lane_peak(x + start, lanes);
         for (int64_t i = start; i < end; i += lanes.step) {
-            double exponent = isfinite(x[i]) ? fabs(x[i]) + peak : NAN;
+            double exponent =
+                isfinite(x[i]) ? fmin(fabs(x[i]) + fabs(peak), peak - x[i] + 0x1p12) : NAN;
             scale[i] = logarithm ? root * (fabs(y[i]) + 1) + exponent : y[i] * (root + exponent);
         }
     }

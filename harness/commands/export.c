@@ -89,18 +89,16 @@ static gg_status write_gradient_graph(const gg_problem *problem, const char *out
     GG_TRY(export_gradients(&trial, &exported));
     if (gg_ends_with(out, ".onnx"))
         return gg_onnx_write_model(out, &exported.model);
-    const gg_graph *graph = &exported.model.graph;
-    gg_data data = {GG_NEW(arena, gg_datum, graph->input_count),
-                    .outputs = GG_NEW(arena, gg_datum, graph->output_count),
-                    .output_count = graph->output_count};
-    gg_tensor **results;
-    for (int i = 0; i < graph->input_count; i++)
-        data.inputs[i] = gg_datum_of(arena, exported.inputs[i]->given);
-    GG_TRY(compute(arena, exported.outputs, graph->output_count, &results));
-    for (int i = 0; i < graph->output_count; i++)
-        data.outputs[i] = gg_datum_of(arena, results[i]);
-    GG_TRY(gg_record_model(out, &exported.model));
-    return gg_record_data_set(out, 0, graph, &data);
+    gg_graph *graph = &exported.model.graph;
+    gg_data data = {GG_NEW(arena, gg_datum, graph->input_count), .has_cotangents = true};
+    for (int i = 0; i < graph->input_count; i++) {
+        data.inputs[i] = gg_datum_of(arena, NULL);
+        GG_TRY(gg_tensor_rounded(exported.inputs[i]->given, data.inputs[i].tensors));
+        gg_tensor_keep(arena, data.inputs[i].tensors[0]);
+    }
+    gg_problem plain = {arena, problem->origin, problem->key, exported.model,
+                        "",    problem->dtype,  .rounds = 1,  .data_sets = &data};
+    return gg_export_problem(&plain, out);
 }
 
 static gg_status export_case(gg_arena *arena, const gg_options *options, const gg_case *c,

@@ -2,42 +2,75 @@
 // allowance, in random directions and then in the opposite ones.
 #include "harness/judge/hidden_branches.h"
 
-#include "harness/judge/simulate.h"
 #include "reference/bound.h"
 
 #include <math.h>
 
 enum { NUDGED_PASSES = 6 };
 
+// For each kernel with a hidden branch: its computed input, and how far that may be off.
 typedef struct {
-    const gg_operation *whole;
-    int number;
+    const gg_operation **kernels;
+    gg_value **inputs;
+    gg_tensor **exact;
+    double *windows;
+    int count;
+    int number; // of the pass
     bool near;
 } nudging;
 
 // Whether arithmetic inside the body went into a value, so that the backend's may differ.
-static bool is_computed(const gg_operation *whole, const gg_value *value, int depth) {
+static bool is_computed(const gg_operation *first, const gg_value *value, int depth) {
     const gg_operation *kernel = value ? value->producer : NULL;
-    if (!kernel || kernel->id < whole->id || !gg_is_floating(value->type))
+    if (!kernel || kernel->id < first->id || !gg_is_floating(value->type))
         return false;
     bool computed = kernel->call.op->bound != gg_bound_exact || depth == 0;
     for (int i = 0; i < kernel->input_count && !computed; i++)
-        computed = is_computed(whole, kernel->inputs[i], depth - 1);
+        computed = is_computed(first, kernel->inputs[i], depth - 1);
     return computed;
+}
+
+static void find_hidden(gg_arena *arena, const gg_operation *first, const gg_operations *list,
+                        gg_branch *const *branches, nudging *n) {
+    for (int i = 0; i < list->count; i++) {
+        const gg_operation *operation = list->items[i];
+        const gg_branch *branch = branches[operation->id];
+        find_hidden(arena, first, &operation->body, branches, n);
+        for (int k = 0; branch && k < operation->input_count; k++)
+            if (branch->inputs[k] && is_computed(first, operation->inputs[k], 8)) {
+                int kernels = n->count, inputs = n->count;
+                GG_PUSH(arena, n->kernels, kernels, operation);
+                GG_PUSH(arena, n->inputs, inputs, operation->inputs[k]);
+                GG_PUSH(arena, n->exact, n->count, branch->inputs[k]);
+                break;
+            }
+    }
+}
+
+static gg_status measure_windows(gg_arena *arena, const gg_world *world, gg_branch *const *branches,
+                                 gg_pass pass, nudging *n) {
+    gg_noise *noise = GG_NEW(arena, gg_noise, n->count);
+    pass.wanted = n->inputs;
+    pass.wanted_count = n->count;
+    GG_TRY(gg_measure_noise(arena, world, &(gg_noise_plan){pass, n->exact, branches, .share = 1},
+                            noise));
+    n->windows = GG_NEW(arena, double, n->count);
+    for (int i = 0; i < n->count; i++)
+        n->windows[i] =
+            fmin(GG_BOUND_FACTOR, gg_noise_factor(n->inputs[i]->type)) * noise[i].largest;
+    return GG_OK;
 }
 
 static gg_status nudge(void *context, const gg_operation *kernel, gg_call *call) {
     nudging *n = context;
-    int k = 0;
-    while (call->op->margin && k < kernel->input_count &&
-           !is_computed(n->whole, kernel->inputs[k], 8))
+    int index = 0, k = 0;
+    while (index < n->count && n->kernels[index] != kernel)
+        index++;
+    if (index == n->count || call->op->margin(call) > n->windows[index])
+        return GG_OK;
+    while (kernel->inputs[k] != n->inputs[index])
         k++;
-    if (!call->op->margin || k == kernel->input_count || !call->in[k]->real)
-        return GG_OK;
-    gg_dtype type = call->in[k]->type;
-    double window = gg_noise_factor(type) * gg_noise_floor(type, gg_tensor_peak(call->in[k]));
-    if (call->op->margin(call) > window)
-        return GG_OK;
+    double window = n->windows[index];
     n->near = true;
     gg_tensor *moved;
     GG_TRY(gg_tensor_copy(call->in[k], &moved));
@@ -61,9 +94,15 @@ static void open_changes(gg_arena *arena, const gg_tensor *plain, const gg_tenso
     allowance->open = open;
 }
 
-gg_status gg_open_hidden_branches(gg_arena *arena, const gg_operation *operation, gg_pass pass,
-                                  gg_allowance *allowances, bool *any) {
-    nudging n = {operation, 0, true};
+gg_status gg_open_hidden_branches(gg_arena *arena, const gg_world *world,
+                                  gg_branch *const *branches, const gg_operations *body,
+                                  gg_pass pass, gg_allowance *allowances, bool *any) {
+    nudging n = {0};
+    find_hidden(arena, body->count ? body->items[0] : NULL, body, branches, &n);
+    *any = n.near = n.count > 0;
+    if (!n.count)
+        return GG_OK;
+    GG_TRY(measure_windows(arena, world, branches, pass, &n));
     gg_tensor **plain = GG_NEW(arena, gg_tensor *, pass.wanted_count);
     gg_tensor **nudged = GG_NEW(arena, gg_tensor *, pass.wanted_count);
     GG_TRY(gg_execute(&pass, plain));

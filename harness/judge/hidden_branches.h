@@ -3,8 +3,10 @@
 #pragma once
 
 #include "harness/judge/compare.h"
-#include "reference/execute.h"
+#include "harness/judge/simulate.h"
 
 // Opens, in `allowances`, each element of the results that such a branch can change.
-gg_status gg_open_hidden_branches(gg_arena *arena, const gg_operation *operation, gg_pass pass,
-                                  gg_allowance *allowances, bool *any);
+// `branches` holds those of the exact pass.
+gg_status gg_open_hidden_branches(gg_arena *arena, const gg_world *world,
+                                  gg_branch *const *branches, const gg_operations *body,
+                                  gg_pass pass, gg_allowance *allowances, bool *any);

@@ -201,7 +201,8 @@ static gg_status judge_values(check *c, const gg_attempt *attempt) {
     }
     if (f.comparison.over && has_body) {
         bool any;
-        GG_TRY(gg_open_hidden_branches(c->arena, c->operation, c->pass, c->allowances, &any));
+        GG_TRY(gg_open_hidden_branches(c->arena, &o->world, o->branches, &c->operation->body,
+                                       c->pass, c->allowances, &any));
         finding rest = any ? compare_all(c, attempt) : f;
         if (!rest.comparison.over) {
             o->worth_redrawing = true;
@@ -247,6 +248,18 @@ static bool can_jump(const gg_operation *operation) {
     return operation->role == GG_KERNEL && operation->call.op->margin;
 }
 
+// An integer that passed with another value is one that the specification leaves open, such as a
+// quotient by zero. Unless it is a branch, the reference cannot follow it.
+static void doubt_open_integers(const check *c, const gg_attempt *attempt) {
+    const gg_operation *kernel = c->operation;
+    for (int k = 0; kernel->role == GG_KERNEL && !can_jump(kernel) && k < kernel->output_count; k++)
+        if (kernel->outputs[k] && !gg_is_floating(c->expected[k]->type) &&
+            gg_compare(c->expected[k], attempt->outputs[k], &(gg_allowance){0}).over)
+            c->o->doubts[kernel->outputs[k]->id] =
+                gg_format(c->o->arena, "the specification leaves the result of node '%s' open",
+                          kernel->call.node->name);
+}
+
 static gg_status judge_attempts(check *c, const gg_attempts *attempts) {
     gg_observation *o = c->o;
     if (o->culprit.operation)
@@ -261,6 +274,8 @@ static gg_status judge_attempts(check *c, const gg_attempts *attempts) {
     for (int i = 0; i < attempts->count && !o->culprit.operation; i++)
         if (!is_malformed(c, &attempts->items[i]))
             GG_TRY(judge_values(c, &attempts->items[i]));
+    if (o->node_checks && !o->culprit.operation)
+        doubt_open_integers(c, attempts->items);
     return GG_OK;
 }
 

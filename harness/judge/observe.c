@@ -2,7 +2,6 @@
 // backend, opens those that it does not take whole, and runs on the reference what is left.
 #include "harness/judge/observe.h"
 
-#include <math.h>
 #include <zlib.h>
 
 void gg_observation_start(gg_observation *o, gg_arena *arena, const gg_trial *trial,
@@ -51,25 +50,9 @@ typedef struct {
     bool stop;
 } walk;
 
-// In its declared type, as a backend would have stored it.
-static gg_status as_stored(const gg_tensor *exact, gg_tensor **stored) {
-    int64_t i = gg_is_floating(exact->type) ? 0 : exact->count;
-    while (i < exact->count &&
-           (gg_round(exact->type, exact->real[i]) == exact->real[i] || isnan(exact->real[i])))
-        i++;
-    if (i == exact->count) {
-        *stored = gg_tensor_retain(exact);
-        return GG_OK;
-    }
-    GG_TRY(gg_tensor_copy(exact, stored));
-    for (; i < exact->count; i++)
-        (*stored)->real[i] = gg_round(exact->type, exact->real[i]);
-    return GG_OK;
-}
-
 static gg_status fetch(walk *w, const gg_value *value, gg_tensor **tensor) {
     if (value && !w->held[value->id] && value->given) {
-        GG_TRY(as_stored(value->given, &w->held[value->id]));
+        GG_TRY(gg_tensor_rounded(value->given, &w->held[value->id]));
         w->o->stored[value->id] = true;
     }
     *tensor = value ? w->held[value->id] : NULL;
@@ -110,7 +93,7 @@ static gg_status keep_outputs(walk *w, const gg_operation *operation, gg_tensor 
                           value->name);
             return GG_OK;
         }
-        GG_TRY(as_stored(outputs[i], &w->held[value->id]));
+        GG_TRY(gg_tensor_rounded(outputs[i], &w->held[value->id]));
         w->o->stored[value->id] = true;
     }
     return GG_OK;

@@ -69,7 +69,6 @@ static void put_call(driver *d, const gg_operation *operation, gg_tensor *const 
         gg_channel_put(channel, d->dropped[--d->drop_count]);
     gg_channel_put(channel, -1);
     gg_channel_put(channel, layout);
-    gg_channel_put(channel, d->o->trial->key.words[0]);
     gg_channel_put(channel, (operation->role == GG_BACKWARD ? operation->forward : operation)->id);
     gg_channel_put(channel, operation->input_count);
     for (int i = 0; i < operation->input_count; i++) {
@@ -129,9 +128,22 @@ static bool may_alias(const gg_operation *operation, int index) {
             operation->inputs + index == GG_COTANGENTS(operation, operation->inputs));
 }
 
+// The plain call gets aligned buffers, as in production, so that a kernel's fast path is the one
+// that is judged. Repeating the largest nodes of a model would cost much and add little.
+static bool is_small(const gg_operation *operation) {
+    enum { MOST_ELEMENTS = 1 << 18 };
+    for (int i = 0; i < operation->input_count; i++)
+        if (operation->inputs[i] && gg_shape_count(&operation->inputs[i]->shape) > MOST_ELEMENTS)
+            return false;
+    return true;
+}
+
 static gg_status try_layouts(driver *d, gg_arena *arena, const gg_operation *operation,
                              gg_tensor *const *inputs, uint32_t answer, gg_attempts *attempts) {
     bool backward = operation->role == GG_BACKWARD;
+    if (!d->worker->spec->needs_alignment && is_small(operation))
+        GG_TRY(attempt(d, arena, operation, inputs, GG_LAYOUT_MISALIGNED, "on misaligned buffers",
+                       attempts));
     if (answer & (backward ? GG_BACKEND_STRIDED_BACKWARD : GG_BACKEND_STRIDED)) {
         GG_TRY(attempt(d, arena, operation, inputs, GG_LAYOUT_TRANSPOSED, "on transposed views",
                        attempts));

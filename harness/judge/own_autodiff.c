@@ -82,7 +82,8 @@ static gg_status excuse_hidden_branches(gg_observation *o, gg_verdict *verdict) 
     gg_allowance *allowances = GG_NEW(o->arena, gg_allowance, trial->target_count);
     gg_pass pass = {.wanted = gg_trial_values(trial), .wanted_count = trial->target_count};
     bool any;
-    GG_TRY(gg_open_hidden_branches(o->arena, trial->program->top.items[0], pass, allowances, &any));
+    GG_TRY(gg_open_hidden_branches(o->arena, &o->world, o->branches, &trial->program->top, pass,
+                                   allowances, &any));
     for (int i = 0; any && i < trial->target_count; i++) {
         gg_tensor_verdict *v = &verdict->tensors[i];
         if (v->status != GG_TENSOR_FAIL)

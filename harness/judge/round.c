@@ -80,6 +80,18 @@ static gg_status run_again(gg_observation *first, gg_worker *worker) {
     return GG_OK;
 }
 
+// A backend may refuse data that is not valid, such as an index out of range, or crash on it. That
+// is a mistake in the case, which only running the reference can tell.
+static gg_status excuse_if_invalid(gg_observation *o, gg_status status) {
+    const char *error = gg_format(o->arena, "%s", gg_error_message());
+    gg_observation reference;
+    gg_observation_start(&reference, o->arena, o->trial, o->world.rules, false);
+    if (gg_observe_reference(&reference) != GG_INVALID)
+        return GG_FAIL(status, "%s", error);
+    o->culprit = (gg_culprit){0};
+    return GG_INVALID;
+}
+
 static gg_status try_round(gg_arena *arena, const gg_settings *settings, const gg_problem *problem,
                            const gg_rules *rules, gg_worker *worker, gg_trial_options options,
                            gg_round_record *record) {
@@ -91,7 +103,9 @@ static gg_status try_round(gg_arena *arena, const gg_settings *settings, const g
     gg_observation_start(o, arena, &record->trial, rules, !settings->no_node_checks);
     if (settings->deterministic)
         o->digests = GG_NEW(arena, uint32_t, record->trial.program->operation_count);
-    GG_TRY(observe(o, worker));
+    gg_status status = observe(o, worker);
+    if (status != GG_OK)
+        return status >= GG_MISBEHAVED ? excuse_if_invalid(o, status) : status;
     if (settings->deterministic && o->complete && !o->culprit.operation)
         GG_TRY(run_again(o, worker));
     return GG_OK;

@@ -95,11 +95,6 @@ gg_status gg_isolate_culprit(gg_shrinking *s, gg_arena *arena, const gg_round_re
         data->inputs[i] = gg_datum_of(arena, NULL);
         GG_TRY(tensor_for(arena, culprit, exported.inputs[i], data->inputs[i].tensors));
     }
-    for (int i = 0; i < graph->initializer_count; i++) {
-        gg_tensor **tensor = &graph->initializers[i].tensor;
-        GG_TRY(gg_tensor_convert(*tensor, (*tensor)->type, tensor));
-        gg_tensor_keep(arena, *tensor);
-    }
     for (int i = 0; i < graph->output_count; i++)
         graph->outputs[i].has_shape = false;
     if (s->backward)

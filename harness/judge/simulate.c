@@ -177,13 +177,14 @@ static double random_unit(gg_key key, int64_t i, gg_block *block) {
 
 // A result that is exact in its type stays as it is, unless its bound says that terms cancel.
 static void round_at_random(gg_tensor *y, rounding r, const gg_tensor *scale, double reach,
-                            gg_key key) {
-    double unit = ldexp(1, -r.precision);
+                            bool only_past_peak, gg_key key) {
+    double unit = ldexp(1, -r.precision), least = only_past_peak ? unit * gg_tensor_peak(y) : 0;
     gg_block block = {0};
     for (int64_t i = 0; i < y->count; i++) {
         double x = y->real[i], nearest = to_nearest(r, x), draw = random_unit(key, i, &block);
         double move = nearest == x ? 0 : unit * fabs(x);
-        if (scale && (scale->real[i] > fabs(x) || scale->real[i] == INFINITY))
+        if (scale && ((scale->real[i] > fabs(x) && reach * scale->real[i] > least) ||
+                      scale->real[i] == INFINITY))
             move = fmax(move, reach * scale->real[i]);
         // A result that is left open must differ from the exact one, which may be a NaN itself.
         y->real[i] = move == INFINITY                  ? (isnan(x) ? INFINITY : NAN)
@@ -234,9 +235,9 @@ static gg_status adjust_noisy(void *context, const gg_operation *kernel, gg_call
             continue;
         rounding r = rounding_of(world, kernel->outputs[k]);
         if (scales)
-            round_at_random(y, r, scales[k],
-                            plan->share * ldexp(1, precision ? -precision - 2 : -SINGLE_BITS),
-                            gg_key_number(state->key, (uint64_t)kernel->outputs[k]->id));
+            round_at_random(
+                y, r, scales[k], plan->share * ldexp(1, precision ? -precision - 2 : -SINGLE_BITS),
+                plan->only_past_peak, gg_key_number(state->key, (uint64_t)kernel->outputs[k]->id));
         else if (!exact || r.limited)
             for (int64_t i = 0; i < y->count; i++)
                 y->real[i] = to_nearest(r, y->real[i]);

@@ -67,6 +67,7 @@ typedef struct gg_noise_plan {
     // 0 for one pass that rounds to nearest. Otherwise passes round at random, and move each result
     // by up to this share of u times its bound's scale, which rounding the result alone misses.
     double share;
+    bool only_past_peak; // and only by more than a rounding of that tensor's peak
 } gg_noise_plan;
 
 // Raises noise[i] for each wanted value, in `arena`.

@@ -8,6 +8,10 @@
 
 static const double onnx_rtol = 1e-3, onnx_atol = 1e-7, onnx_bfloat16_rtol = 0x1p-6;
 
+// Past this share of an `auto` allowance the noise is measured again, as it is before a failure, so
+// that the share which a report shows is a true margin.
+static const double close_call = 0.5;
+
 typedef enum { UNMEASURED, MEASURED_ONCE, MEASURED_AGAIN } measurement;
 
 typedef struct {
@@ -22,6 +26,7 @@ typedef struct {
     gg_noise *noise;
     int watched_count;
     measurement measured;
+    bool thorough;
 } judging;
 
 gg_status gg_observe_reference(gg_observation *o) {
@@ -100,17 +105,19 @@ static gg_status run_reference(judging *j) {
 }
 
 // Where every node passed its own check, the second measurement gives each the whole of its bound,
-// so that the two checks cannot disagree. Otherwise it gives a quarter of that.
+// so that the two checks cannot disagree. Otherwise it gives a quarter of that, and only where
+// terms cancel so much that the rounding of the peak does not cover it.
 static gg_status measure(judging *j, measurement level) {
     gg_observation *o = j->o;
-    bool vouched =
-        o->is_reference || (o->nodes_checked && !o->culprit.operation && !o->has_unseen_work);
+    bool vouched = o->is_reference || (!j->thorough && o->nodes_checked && !o->culprit.operation &&
+                                       !o->has_unseen_work);
     double share = GG_BOUND_FACTOR / gg_noise_factor(GG_FLOAT32) / (vouched ? 1 : 4);
     for (; j->measured < level; j->measured++) {
         gg_noise_plan plan = {{.wanted = j->watched, .wanted_count = j->watched_count},
                               j->exact_values,
                               j->exact.record,
-                              .share = j->measured == UNMEASURED ? 0 : share};
+                              .share = j->measured == UNMEASURED ? 0 : share,
+                              .only_past_peak = !vouched};
         GG_TRY(gg_measure_noise(o->arena, &j->world, &plan, j->noise));
     }
     return GG_OK;
@@ -240,8 +247,9 @@ static gg_status compare_floats(judging *j, int index, const gg_tensor *actual,
     if (automatic)
         GG_TRY(measure(j, MEASURED_ONCE));
     *c = compare_by_rule(j, index, actual, v);
-    for (measurement level = j->measured + 1;
-         c->over && level <= MEASURED_AGAIN && !o->culprit.operation; level++) {
+    for (measurement level = j->measured + 1; (c->over || (automatic && c->used > close_call)) &&
+                                              level <= MEASURED_AGAIN && !o->culprit.operation;
+         level++) {
         GG_TRY(measure(j, level));
         *c = compare_by_rule(j, index, actual, v);
     }
@@ -345,7 +353,7 @@ gg_status gg_reach_verdict(gg_observation *o, bool thorough, gg_verdict *verdict
     int count = o->trial->target_count;
     *verdict = (gg_verdict){GG_NEW(o->arena, gg_tensor_verdict, count),
                             GG_NEW(o->arena, gg_tensor *, count), 0};
-    judging j = {o, verdict, o->world};
+    judging j = {o, verdict, o->world, .thorough = thorough};
     j.world.stored = o->stored;
     j.world.shifts = o->shifts;
     if (o->trial->data.output_count)

@@ -70,7 +70,7 @@ gg_status gg_buffer_create(gg_plugin *plugin, gg_buffer_plan plan, const void *e
                            gg_buffer **result) {
     gg_buffer made = {.shape = plan.shape}, *buffer = malloc(sizeof made);
     size_t size = (size_t)gg_dtype_bytes(plan.type);
-    made.start = GUARD_BYTES + (plan.misaligned && plugin->info.alignment <= size ? size : 0);
+    made.start = GUARD_BYTES + (plan.layout == GG_LAYOUT_MISALIGNED ? size : 0);
     made.end = made.start + lay_out(&made, plan.layout) * size;
     made.size = roundup(made.end + GUARD_BYTES, 256);
     made.allocation = buffer ? aligned_alloc(256, made.size) : NULL;
@@ -81,7 +81,7 @@ gg_status gg_buffer_create(gg_plugin *plugin, gg_buffer_plan plan, const void *e
     *buffer = made;
     buffer->view = (gg_backend_tensor){NULL, (int32_t)plan.type, plan.shape.rank, buffer->shape.dim,
                                        buffer->strides};
-    if (elements && plan.layout == GG_LAYOUT_PLAIN) {
+    if (elements && plan.layout <= GG_LAYOUT_MISALIGNED) {
         fill_with_poison(made.allocation, made.start, buffer->view.type);
         memcpy(made.allocation + made.start, elements, made.end - made.start);
         fill_with_poison(made.allocation + made.end, made.size - made.end, buffer->view.type);

@@ -22,7 +22,13 @@ typedef enum gg_request {
 
 // How the buffers of an op-level call are laid out. In the last, input `layout - GG_LAYOUT_ALIASED`
 // shares its buffer with result 0.
-enum { GG_LAYOUT_PLAIN, GG_LAYOUT_TRANSPOSED, GG_LAYOUT_PADDED, GG_LAYOUT_ALIASED };
+enum {
+    GG_LAYOUT_PLAIN,
+    GG_LAYOUT_MISALIGNED,
+    GG_LAYOUT_TRANSPOSED,
+    GG_LAYOUT_PADDED,
+    GG_LAYOUT_ALIASED
+};
 
 typedef struct gg_channel {
     int socket, memory;

@@ -30,7 +30,6 @@ typedef struct gg_buffer_plan {
     gg_dtype type;
     gg_shape shape;
     int layout;
-    bool misaligned; // by one element, unless the plug-in asks for alignment
     bool on_host;
 } gg_buffer_plan;
 

@@ -57,7 +57,7 @@ typedef struct {
     slot *slots;
     gg_backend_node node;
     int layout, operand_count, result_count;
-    int64_t state, phase; // the slot of the saved state; which buffers are misaligned
+    int64_t state; // the slot of the saved state
     gg_buffer **operands, **results, *aliased;
     int64_t *result_ids;
     int32_t *result_types;
@@ -123,10 +123,6 @@ static gg_status read_node(gg_arena *arena, gg_channel *channel, gg_backend_node
     return GG_OK;
 }
 
-static gg_buffer_plan plan_for(const request *r, int64_t id, gg_dtype type, const gg_shape *shape) {
-    return (gg_buffer_plan){type, *shape, GG_LAYOUT_PLAIN, (id + r->phase) % 3 == 0, false};
-}
-
 // A copy for this call alone.
 static gg_status lay_out_again(request *r, int layout, gg_buffer **buffer) {
     uint8_t *image;
@@ -148,7 +144,7 @@ static gg_status read_operand(request *r, gg_channel *channel, int index) {
         gg_shape shape;
         gg_buffer *buffer;
         gg_channel_get_shape(channel, &type, &shape);
-        GG_TRY(gg_buffer_create(r->plugin, plan_for(r, id, type, &shape),
+        GG_TRY(gg_buffer_create(r->plugin, (gg_buffer_plan){type, shape},
                                 gg_channel_get_bytes(channel, &(size_t){0}), &buffer));
         replace_buffer(&r->slots[id], buffer);
     }
@@ -157,8 +153,9 @@ static gg_status read_operand(request *r, gg_channel *channel, int index) {
     if (r->layout == GG_LAYOUT_ALIASED + index) {
         GG_TRY(lay_out_again(r, GG_LAYOUT_PLAIN, operand));
         r->aliased = *operand;
-    } else if ((r->layout == GG_LAYOUT_TRANSPOSED || r->layout == GG_LAYOUT_PADDED) &&
-               gg_is_real((gg_dtype)(*operand)->view.type)) {
+    } else if (r->layout == GG_LAYOUT_MISALIGNED ||
+               ((r->layout == GG_LAYOUT_TRANSPOSED || r->layout == GG_LAYOUT_PADDED) &&
+                gg_is_real((gg_dtype)(*operand)->view.type))) {
         GG_TRY(lay_out_again(r, r->layout, operand));
     }
     return GG_OK;
@@ -170,7 +167,6 @@ static gg_status read_call(request *r, gg_residents **residents, gg_channel *cha
     for (int64_t id; (id = gg_channel_get(channel)) >= 0 && !channel->broken;)
         replace_buffer(&r->slots[id], NULL);
     r->layout = (int)gg_channel_get(channel);
-    r->phase = gg_channel_get(channel);
     r->state = gg_channel_get(channel);
     r->operand_count = (int)gg_channel_get(channel);
     r->operands = GG_NEW(r->arena, gg_buffer *, r->operand_count);
@@ -200,8 +196,9 @@ static gg_status make_result(request *r, int32_t index, int32_t rank, const int6
         return GG_OK;
     }
     int64_t id = r->result_ids[index];
-    GG_TRY(gg_buffer_create(r->plugin, plan_for(r, id, (gg_dtype)r->result_types[index], &shape),
-                            NULL, &r->results[index]));
+    gg_buffer_plan plan = {(gg_dtype)r->result_types[index], shape,
+                           r->layout == GG_LAYOUT_MISALIGNED ? r->layout : GG_LAYOUT_PLAIN};
+    GG_TRY(gg_buffer_create(r->plugin, plan, NULL, &r->results[index]));
     if (r->layout == GG_LAYOUT_PLAIN)
         replace_buffer(&r->slots[id], r->results[index]);
     else

@@ -196,6 +196,7 @@ static gg_status open_plugin(gg_arena *arena, gg_worker *worker, gg_backend_spec
     spec->version = gg_channel_get_text(channel, arena);
     spec->device = gg_channel_get_text(channel, arena);
     spec->graph_level = gg_channel_get(channel);
+    spec->needs_alignment = gg_channel_get(channel);
     return status == GG_OK
                ? GG_OK
                : GG_FAIL(status == GG_UNSUPPORTED ? GG_UNSUPPORTED : GG_INVALID, "%s", problem);

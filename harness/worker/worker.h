@@ -20,7 +20,7 @@ typedef struct gg_backend_spec {
     gg_status status; // GG_UNSUPPORTED if this machine lacks something
     const char *problem, *version, *device;
     gg_strings operators, faults;
-    bool graph_level;
+    bool graph_level, needs_alignment;
 } gg_backend_spec;
 
 // NAME[:key=value,...], where NAME is "reference", a plug-in in `folder`, or a path.

@@ -1,0 +1,84 @@
+// The shipped cases catch planted faults, and pass correct kernels that round differently.
+// bench/sweep repeats this over many more seeds.
+#include "tests/cli/cli.h"
+
+static void expect_caught(const char *fault, const char *file, const char *name, const char *op,
+                          const char *phase) {
+    const char *backend = gg_format(gg_test_arena(), "faulty:fault=%s", fault);
+    gg_test_run run = GG_GRADGATE("run", file, "-k", name, "-b", backend, "--seeds", "3");
+    GG_ASSERT_EXIT(run, 1);
+    size_t i;
+    json_t *result;
+    json_array_foreach (gg_test_json(run.json, "results"), i, result) {
+        ASSERT_TEXT(result, "culprit.op", op);
+        ASSERT_TEXT(result, "culprit.phase", phase);
+    }
+}
+
+Test(faults, in_matrix_products) {
+    const char *faults[] = {"gemm_tf32", "gemm_15_bit_mantissa", "gemm_scaled",
+                            "gemm_last_term_dropped", "gemm_one_element_off"};
+    for (int i = 0; i < GG_COUNT(faults); i++) {
+        expect_caught(faults[i], SHIPPED("models/bert.yaml"), "bert_head", "MatMul", "forward");
+        expect_caught(gg_format(gg_test_arena(), "%s,phase=backward", faults[i]),
+                      SHIPPED("models/bert.yaml"), "bert_head", "Gemm", "backward");
+    }
+}
+
+Test(faults, in_one_node_of_bert) {
+    gg_test_run run =
+        GG_GRADGATE("run", SHIPPED("models/bert.yaml"), "-b", "faulty:fault=one_matmul_tf32");
+    assert_culprit(first_result(&run), "/bert/encoder/layer.1/attention/output/dense/MatMul",
+                   "forward");
+    GG_ASSERT_HAS(gg_test_text(first_result(&run), "culprit.inputs.0"), "float32[4,16,32]");
+    expect_caught("layernorm_epsilon", SHIPPED("models/bert.yaml"), "bert_head",
+                  "LayerNormalization", "forward");
+}
+
+Test(faults, in_activations) {
+    expect_caught("relu_threshold", SHIPPED("models/mnist.yaml"), "*", "Relu", "forward");
+    const char *gelu = gg_test_write("c.yaml", "{name: c, op: Gelu, inputs: {x: {shape: [33]}}}");
+    expect_caught("gelu_tanh_gradient", gelu, "c", "Gelu", "backward");
+}
+
+Test(faults, of_memory) {
+    static const struct {
+        const char *fault, *says;
+    } faults[] = {{"element_unwritten", "unwritten"},
+                  {"write_past_end", "past its end"},
+                  {"write_before_start", "before its start"},
+                  {"input_overwritten", "overwritten"},
+                  {"reads_output", "poison"},
+                  {"in_place_unsafe", "in place"},
+                  {"strides_ignored", "transposed"},
+                  {"assumes_alignment", "misaligned"}};
+    gg_test_write("c.yaml", "{name: c, op: Add, inputs: {a: {shape: [5, 7]}, b: {shape: [5, 7]}}}");
+    for (int i = 0; i < GG_COUNT(faults); i++) {
+        gg_test_run run = GG_GRADGATE(
+            "run", "c.yaml", "-b", gg_format(gg_test_arena(), "faulty:fault=%s", faults[i].fault));
+        assert_culprit(first_result(&run), "Add",
+                       gg_test_text(first_result(&run), "culprit.phase"));
+        GG_ASSERT_HAS(gg_test_text(first_result(&run), "culprit.message"), faults[i].says);
+    }
+}
+
+Test(faults, another_order_of_summation_is_none) {
+    gg_test_run run =
+        GG_GRADGATE("run", SHIPPED("models/bert.yaml"), SHIPPED("models/mnist.yaml"),
+                    SHIPPED("ops/gemm.yaml"), "-b", "faulty:sum=reversed", "-b",
+                    "faulty:sum=split_k", "-b", "faulty:sum=fma", "-b", "faulty:sum=plain");
+    GG_ASSERT_EXIT(run, 0);
+}
+
+Test(faults, the_repeat_command_repeats_the_failure) {
+    gg_test_write("it's here/c.yaml",
+                  "{name: \"a b\", op: Neg, dims: {n: [2, 3]}, inputs: {x: {shape: [n]}}}");
+    gg_test_run run = GG_GRADGATE("run", "it's here", "-b", "faulty:fault=scaled", "--dtype",
+                                  "float64", "--seed", "5");
+    json_t *failed = gg_test_json(run.json, "results.1");
+    gg_test_run again =
+        gg_test_program((const char *[]){"/bin/sh", "-c", gg_test_text(failed, "repro"), NULL});
+    GG_ASSERT_EXIT(again, 1);
+    GG_ASSERT_HAS(again.out, gg_test_text(failed, "culprit.message"));
+    GG_ASSERT_HAS(again.out, "0 passed, 1 failed");
+}
