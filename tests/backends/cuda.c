@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define MODELS GG_SOURCE_DIR "/cases/models"
+static const char models[] = GG_SOURCE_DIR "/cases/models", ops[] = GG_SOURCE_DIR "/cases/ops";
 
 static void require_emulated(void) {
     if (access(GG_BUILD_DIR "/plugins/cuda-emulated.so", R_OK) != 0)
@@ -64,7 +64,7 @@ Test(cuda, rounds_float64_to_a_half_type_once) {
 
 Test(cuda, runs_the_shipped_models_on_its_own_kernels_and_says_it_is_no_gpu) {
     require_emulated();
-    gg_test_run run = GG_GRADGATE("run", MODELS, "-b", "cuda-emulated", "--no-fallback");
+    gg_test_run run = GG_GRADGATE("run", models, "-b", "cuda-emulated", "--no-fallback");
     GG_ASSERT_EXIT(run, 0);
     GG_ASSERT_HAS(gg_test_read("gradgate-report/results.json"), "not a GPU");
     size_t index;
@@ -79,8 +79,8 @@ Test(cuda, runs_the_shipped_models_on_its_own_kernels_and_says_it_is_no_gpu) {
 
 Test(cuda, passes_the_shipped_cases_in_half_types) {
     require_emulated();
-    gg_test_run run = GG_GRADGATE("run", MODELS, GG_SOURCE_DIR "/cases/ops", "-b", "cuda-emulated",
-                                  "--dtype", "float16", "--dtype", "bfloat16");
+    gg_test_run run = GG_GRADGATE("run", models, ops, "-b", "cuda-emulated", "--dtype", "float16",
+                                  "--dtype", "bfloat16");
     GG_ASSERT_EXIT(run, 0);
 }
 
@@ -102,9 +102,9 @@ Test(cuda, reduces_more_rows_than_the_grid_has_room_for) {
 Test(cuda, tf32_passes_only_by_its_shipped_rule) {
     require_emulated();
     const char *backend = "cuda-emulated:tf32=on";
-    gg_test_run run = GG_GRADGATE("run", MODELS, "-b", backend);
+    gg_test_run run = GG_GRADGATE("run", models, "-b", backend);
     GG_ASSERT_EXIT(run, 0);
-    run = GG_GRADGATE("run", MODELS, "-k", "cnn", "-k", "mnist", "-b", backend,
+    run = GG_GRADGATE("run", models, "-k", "cnn", "-k", "mnist", "-b", backend,
                       "--no-shipped-tolerances");
     GG_ASSERT_EXIT(run, 1);
     cr_assert_str_eq(gg_test_text(gg_test_result(&run, "cnn"), "culprit.op"), "Conv");
@@ -115,11 +115,11 @@ Test(cuda, without_a_gpu_is_skipped_or_if_named_an_error) {
     if (access(GG_BUILD_DIR "/plugins/cuda.so", R_OK) != 0)
         cr_skip_test("cuda is not built");
     setenv("CUDA_VISIBLE_DEVICES", "", 1);
-    gg_test_run run = GG_GRADGATE("run", MODELS, "-k", "cnn", "-b", "cuda");
+    gg_test_run run = GG_GRADGATE("run", models, "-k", "cnn", "-b", "cuda");
     GG_ASSERT_EXIT(run, 2);
     GG_ASSERT_HAS(run.err, "no GPU: ");
     GG_ASSERT_HAS(run.err, "(cudaError");
-    run = GG_GRADGATE("run", MODELS, "-k", "cnn");
+    run = GG_GRADGATE("run", models, "-k", "cnn");
     GG_ASSERT_EXIT(run, 0);
     cr_assert_str_eq(gg_test_text(run.json, "results.1.backend"), "cuda");
     cr_assert_str_eq(gg_test_text(run.json, "results.1.status"), "skipped");
