@@ -41,7 +41,7 @@ gg_test_run gg_test_program(const char *const *arguments);
 
 // GG_GRADGATE("run", "case.yaml", "-b", "cpu")
 #define GG_GRADGATE(...)                                                                           \
-    gg_test_program((const char *[]){GG_BUILD_DIR "/gradgate", __VA_ARGS__, NULL})
+    gg_test_program((const char *[]){(GG_BUILD_DIR "/gradgate"), __VA_ARGS__, NULL})
 
 // The first result of a case, and one tensor of a result. Both must exist.
 json_t *gg_test_result(const gg_test_run *run, const char *case_name);
