@@ -38,6 +38,17 @@ Test(html, a_reader_finds_a_failure_and_its_link) {
     GG_ASSERT_HAS(seen, "rows of a search for nothing there: 0\n");
 }
 
+Test(html, a_training_run_has_its_curves_with_a_gap_where_a_loss_is_infinite) {
+    json_t *run = gg_sample_mixed_run();
+    gg_sample_result(run, "trained",
+                     "'training': {'loss': [2, 1e300, 0], 'reference_loss': [2, 1, 0],"
+                     " 'used': [0, 0.1, 1e300]}");
+    const char *seen = browse(run, "#case=trained");
+    GG_ASSERT_HAS(seen, "curve wide: M62.0 10.0h0L284.0 102.0L506.0 194.0\n");
+    GG_ASSERT_HAS(seen, "curve main: M62.0 10.0h0M506.0 194.0h0\n");
+    GG_ASSERT_HAS(seen, "curve main: M62.0 194.0h0L284.0 153.1L506.0 10.0\n");
+}
+
 Test(html, names_make_no_elements) {
     const char *seen = browse(gg_sample_odd_run(), "");
     GG_ASSERT_HAS(seen, "first tensor: a&lt;/script&gt;");
