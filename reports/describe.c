@@ -111,13 +111,26 @@ static void say_tensors(writer *w, const json_t *result) {
                       gg_spell_amount(w->arena, failing - TENSORS_SHOWN, "more tensor")));
 }
 
-// The lines of the message that do not repeat the culprit's.
+static bool restates_a_tensor(const json_t *result, const char *line) {
+    const json_t *tensors = json_object_get(result, "tensors");
+    for (size_t i = 0; i < json_array_size(tensors); i++) {
+        const json_t *tensor = json_array_get(tensors, i);
+        const char *name = gg_field_text(tensor, "name");
+        if (gg_equal(gg_field_text(tensor, "status"), "fail") && gg_starts_with(line, name) &&
+            line[strlen(name)] == '[')
+            return true;
+    }
+    return false;
+}
+
+// The lines of the message that do not repeat the culprit's or a tensor's.
 static void say_message(writer *w, const json_t *result) {
     const char *said = gg_field_text(json_object_get(result, "culprit"), "message"), *label = "why";
     char *rest = gg_format(w->arena, "%s", gg_field_text(result, "message"));
     while (rest) {
         const char *line = strsep(&rest, "\n");
-        if (!*line || (*said && (strstr(said, line) || gg_ends_with(line, said))))
+        if (!*line || restates_a_tensor(result, line) ||
+            (*said && (strstr(said, line) || gg_ends_with(line, said))))
             continue;
         say(w, label, line);
         label = "";

@@ -40,12 +40,26 @@ static void count_over(gg_comparison *c, int64_t i, double used, bool finite) {
     }
 }
 
+// Nearly every element is no worse than one before it. This finds the next that may be.
+static int64_t skip_settled(const double *expected, const double *actual, const gg_allowance *a,
+                            double used, int64_t i, int64_t count) {
+    double rtol = used * a->rtol, atol = used * a->atol;
+    while (i < count && fabs(actual[i] - expected[i]) <
+                            atol + rtol * fabs(expected[i]) + (a->each ? used * a->each[i] : 0))
+        i++;
+    return i;
+}
+
 gg_comparison gg_compare(const gg_tensor *expected, const gg_tensor *actual,
                          const gg_allowance *a) {
     gg_comparison c = {.worst = actual->count ? 0 : -1};
     const gg_dtype_info *format = gg_dtype_describe(actual->type);
     bool floating = format->precision, rounds = a->rounds_once && floating && format->bits == 16;
     for (int64_t i = 0; i < actual->count; i++) {
+        if (floating && !rounds &&
+            (i = skip_settled(expected->real, actual->real, a, c.used < 1 ? c.used : 1, i,
+                              actual->count)) == actual->count)
+            break;
         double allowed = a->each ? a->each[i] : 0, error;
         bool finite = true;
         if (floating) {

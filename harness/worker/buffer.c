@@ -37,17 +37,20 @@ static size_t lay_out(gg_buffer *buffer, int layout) {
 }
 
 static void scatter(const gg_buffer *buffer, const uint8_t *elements, uint8_t *image) {
+    const gg_shape *shape = &buffer->shape;
     size_t size = gg_backend_element_size(buffer->view.type);
-    int64_t count = gg_shape_count(&buffer->shape), index[GG_MAX_RANK] = {0}, offset = 0;
-    for (int64_t i = 0; i < count; i++) {
-        memcpy(image + (size_t)offset * size, elements + (size_t)i * size, size);
-        for (int axis = buffer->shape.rank - 1; axis >= 0; axis--) {
-            offset += buffer->strides[axis];
-            if (++index[axis] < buffer->shape.dim[axis])
-                break;
-            offset -= index[axis] * buffer->strides[axis];
-            index[axis] = 0;
-        }
+    int64_t length = shape->rank ? shape->dim[shape->rank - 1] : 1;
+    size_t step = size * (size_t)(shape->rank ? buffer->strides[shape->rank - 1] : 1);
+    for (int64_t first = 0, count = gg_shape_count(shape); first < count; first += length) {
+        gg_shape index = gg_shape_locate(shape, first);
+        uint8_t *row = image;
+        for (int axis = 0; axis < shape->rank; axis++)
+            row += (size_t)(index.dim[axis] * buffer->strides[axis]) * size;
+        for (int64_t i = 0; i < length; i++, row += step, elements += size)
+            if (size == 4) // the usual case, with a size that the compiler knows
+                memcpy(row, elements, 4);
+            else
+                memcpy(row, elements, size);
     }
 }
 
