@@ -57,16 +57,9 @@
 - case: [layer_normalization_large_mean, group_normalization_large_mean]
   backend: onnxruntime
   reason: the variance is taken in one pass, which cancels when the mean is large
-- case:
-    - "dft[length=17,*]"
-    - "dft_cut_or_padded[n=12,*]"
-    - "dft_of_a_real_signal[length=33]"
-    - "stft_without_a_window[frame=33]"
+- case: "dft_long[length=400]"
   backend: onnxruntime
-  sometimes: true
-  reason: >-
-    where the length is no power of two the error grows with it, from about the bound at these
-    lengths to 400 times the bound at 5,000
+  reason: where the length is no power of two, the error grows in proportion to it
 
 # Wrong in the kernels for some processors.
 - case: erf_special_values
