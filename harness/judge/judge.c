@@ -58,6 +58,8 @@ static void explain_failure(judgement *j, const gg_round_record *record) {
                           text_at(culprit, "message")));
     if (trial->mismatch)
         fail(j, trial->mismatch);
+    if (!j->backend_worked) // the reference against a recording is no verdict on the backend
+        return;
     for (int i = 0; record->verdict.tensors && i < trial->target_count && !j->failed; i++) {
         const gg_tensor_verdict *v = &record->verdict.tensors[i];
         if (v->status != GG_TENSOR_FAIL)

@@ -273,12 +273,16 @@ static gg_status jostle_bound(gg_arena *arena, const noisy_state *state, gg_pass
         GG_TRY(gg_tensor_copy(moved[k], &moved[k]));
         gg_tensor *x = gg_tensor_keep(arena, moved[k]);
         double unit = ldexp(1, -rounding_of(state->world, value).precision);
+        // A computed float16 value may be subnormal, and is then off by more than its own rounding.
+        double underflow =
+            value->producer && x->type == GG_FLOAT16 ? gg_noise_floor(x->type, 0) : 0;
         gg_key key = gg_key_number(state->key, (uint64_t)value->id);
         gg_block block = {0};
         for (int64_t i = 0; i < x->count; i++) {
             double draw = random_unit(key, i, &block);
             if (fabs(x->real[i]) < gg_dtype_describe(x->type)->largest / 2)
-                x->real[i] *= 1 + unit * draw;
+                x->real[i] =
+                    x->real[i] * (1 + unit * draw) + copysign(underflow * draw, x->real[i]);
         }
     }
     pass->bound_tensors = moved;
