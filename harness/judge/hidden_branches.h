@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/judge/compare.h"
-#include "harness/judge/simulate.h"
+#include "harness/judge/noise.h"
 
 // Opens, in `allowances`, each element of the results that such a branch can change.
 // `branches` holds those of the exact pass.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/judge/compare.h"
-#include "harness/judge/simulate.h"
+#include "harness/judge/noise.h"
 #include "harness/judge/trial.h"
 
 typedef struct gg_culprit {

@@ -1,5 +1,5 @@
-// Passes of the reference that follow given branches, and passes that round as a backend would, to
-// measure noise. They serve whole programs and single composite nodes alike.
+// Passes of the reference that follow the branches of another run. They serve whole programs and
+// single composite nodes alike.
 #pragma once
 
 #include "harness/judge/rules.h"
@@ -40,6 +40,11 @@ bool gg_program_is_float64(const gg_program *program);
 // The bits of significand that a rule lets this kernel compute with, or 0.
 int gg_world_precision(const gg_world *world, const gg_operation *kernel);
 
+// What every pass does after a kernel: take the branches of another run, and add what that run's
+// other subgradients changed.
+gg_flip gg_follow(gg_call *call, const gg_operation *kernel, const gg_branch *branch);
+gg_status gg_add_shifts(const gg_world *world, const gg_operation *kernel, gg_call *call);
+
 typedef struct gg_exact_pass {
     gg_pass pass;
     gg_branch *const *follow; // by operation; may be NULL
@@ -51,34 +56,3 @@ typedef struct gg_exact_pass {
 } gg_exact_pass;
 
 gg_status gg_simulate_exact(const gg_world *world, gg_exact_pass *exact, gg_tensor **results);
-
-typedef struct gg_noise {
-    double largest;
-    double *each; // only if asked for
-    bool *open;   // elements that rounding made infinite or NaN; NULL if there are none
-} gg_noise;
-
-typedef struct gg_noise_plan {
-    gg_pass pass;
-    gg_tensor *const *exact;  // for each wanted value
-    gg_branch *const *follow; // those of the exact pass
-    bool each;
-
-    // 0 for one pass that rounds to nearest. Otherwise passes round at random, and move each result
-    // by up to this share of u times its bound's scale, which rounding the result alone misses.
-    double share;
-    bool only_past_peak; // and only by more than a rounding of that tensor's peak
-} gg_noise_plan;
-
-// Raises noise[i] for each wanted value, in `arena`.
-gg_status gg_measure_noise(gg_arena *arena, const gg_world *world, const gg_noise_plan *plan,
-                           gg_noise *noise);
-
-// How many times its noise a tensor may be off.
-double gg_noise_factor(gg_dtype type);
-
-// The least noise of a tensor with this peak: its own rounding.
-double gg_noise_floor(gg_dtype type, double peak);
-
-// What a backend may flush to zero: the smallest normal number of its arithmetic.
-double gg_smallest_normal(gg_dtype type);
