@@ -11,6 +11,8 @@ typedef struct {
 
 static const command commands[] = {
     {"run", "[PATH...]", "judge backends; no PATH means the shipped cases", GG_RUN, gg_command_run},
+    {"report", "RESULTS...", "merge results into one report in --out; compare with a baseline",
+     GG_REPORT, gg_command_report},
     {"list", "[PATH...]", "print the names of cases, one a line", GG_LIST, gg_command_list},
     {"backends", "", "say of each backend whether it is available, or why not", GG_BACKENDS,
      gg_command_backends},

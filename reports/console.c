@@ -1,6 +1,7 @@
 // Progress and the report on the console.
 #include "reports/reports.h"
 
+#include "reports/changes.h"
 #include "reports/describe.h"
 #include "reports/spell.h"
 #include "reports/table.h"
@@ -123,6 +124,7 @@ void gg_write_text(FILE *file, const gg_digest *digest, bool in_colour, bool wit
     if (with_errors)
         put_causes(&out, digest->arena, &digest->errors);
     put_lines(&out, gg_describe_remarks(digest, REMARKS_SHOWN), NULL);
+    put_lines(&out, gg_describe_changes(digest, CAUSES_SHOWN), bold);
     const char *totals = gg_describe_totals(digest);
     put(&out, gg_equal(gg_describe_verdict(digest), "passed") ? green : red, totals,
         strlen(totals));

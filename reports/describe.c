@@ -1,6 +1,7 @@
 // Failures and remarks in words: paragraphs with a label in the margin.
 #include "reports/describe.h"
 
+#include "reports/changes.h"
 #include "reports/spell.h"
 
 #include <ctype.h>
@@ -181,6 +182,7 @@ gg_strings gg_describe_result_remarks(gg_arena *arena, const json_t *result) {
 
 gg_strings gg_describe_run_warnings(const gg_digest *digest) {
     writer w = {digest->arena};
+    say(&w, "incomplete", gg_field_text(digest->run, "incomplete"));
     say_each(&w, gg_remark_label(GG_REMARK_WARNING),
              gg_field_list(w.arena, digest->run, "warnings"));
     return w.lines;
@@ -255,15 +257,24 @@ const char *gg_describe_totals(const gg_digest *digest) {
             text = gg_format(arena, "%s, %d %s", text, outcomes[rare[i]], gg_outcome_name(rare[i]));
     if (json_object_get(digest->run, "seconds"))
         text = gg_format(arena, "%s in %.1f s", text, gg_field_number(digest->run, "seconds"));
-    return text;
+    const json_t *shard = json_object_get(digest->run, "shard");
+    if (shard)
+        text = gg_format(arena, "%s (shard %lld/%lld)", text, gg_field_integer(shard, "index"),
+                         gg_field_integer(shard, "count"));
+    return json_object_get(digest->run, "incomplete") ? gg_format(arena, "%s (incomplete)", text)
+                                                      : text;
 }
 
 const char *gg_describe_verdict(const gg_digest *digest) {
     const int *outcomes = digest->all.outcomes;
-    if (gg_bundle_failures(&digest->all))
+    int failures = gg_bundle_failures(&digest->all);
+    if (json_object_get(digest->run, "baseline") ? gg_changes_regressions(digest) : failures)
         return "failed";
+    if (json_object_get(digest->run, "incomplete"))
+        return "incomplete";
     if (outcomes[GG_OUTCOME_ERROR])
         return "error";
-    return outcomes[GG_OUTCOME_PASS] || outcomes[GG_OUTCOME_XFAIL] ? "passed"
-                                                                   : "nothing was judged";
+    return failures || outcomes[GG_OUTCOME_PASS] || outcomes[GG_OUTCOME_XFAIL]
+               ? "passed"
+               : "nothing was judged";
 }

@@ -25,5 +25,6 @@ const char *gg_describe_fallbacks(gg_arena *arena, const gg_bundle *bundle, int 
 // "12 passed, 1 failed, 0 skipped"
 const char *gg_describe_totals(const gg_digest *digest);
 
-// "passed", "failed", "error" or "nothing was judged".
+// "passed", "failed", "incomplete", "error" or "nothing was judged". Against a baseline, only
+// a regression fails.
 const char *gg_describe_verdict(const gg_digest *digest);

@@ -115,12 +115,25 @@ static void sort_remarks(gg_digest *digest, gg_remark kind) {
     }
 }
 
+static void sort_changes(gg_digest *digest) {
+    sorter groups = {digest->arena, &digest->changes};
+    const json_t *changes = json_object_get(json_object_get(digest->run, "baseline"), "changes");
+    for (size_t i = 0; i < json_array_size(changes); i++) {
+        const json_t *change = json_array_get(changes, i);
+        sort_under(&groups,
+                   gg_format(digest->arena, "%s\n%s", gg_field_text(change, "change"),
+                             gg_field_text(change, "what")),
+                   change);
+    }
+}
+
 gg_digest gg_digest_of(gg_arena *arena, const json_t *run) {
     gg_digest digest = {.arena = arena, .run = run};
     const json_t *results = json_object_get(run, "results");
     for (size_t i = 0; i < json_array_size(results); i++)
         bundle_add(arena, &digest.all, json_array_get(results, i));
     sort_results(&digest);
+    sort_changes(&digest);
     for (int kind = 0; kind < GG_REMARK_COUNT; kind++)
         sort_remarks(&digest, (gg_remark)kind);
     return digest;

@@ -1,6 +1,7 @@
 // junit.xml: a test suite for each backend and type, and a test case for each result.
 #include "reports/writers.h"
 
+#include "reports/changes.h"
 #include "reports/describe.h"
 #include "reports/spell.h"
 
@@ -86,12 +87,14 @@ static int count_of(const gg_bundle *bundle, const char *element) {
     return count;
 }
 
-static void put_counts(FILE *file, const gg_bundle *bundle) {
+// `faults` counts test cases with an error that are not results.
+static void put_counts(FILE *file, const gg_bundle *bundle, int faults) {
     double seconds = 0;
     for (int i = 0; i < bundle->count; i++)
         seconds += gg_field_number(bundle->results[i], "seconds");
-    fprintf(file, " tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\"", bundle->count,
-            count_of(bundle, "failure"), count_of(bundle, "error"), seconds);
+    fprintf(file, " tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\"",
+            bundle->count + faults, count_of(bundle, "failure"), count_of(bundle, "error") + faults,
+            seconds);
 }
 
 static void put_suite(FILE *file, const gg_digest *digest, const gg_bundle *suite) {
@@ -100,7 +103,7 @@ static void put_suite(FILE *file, const gg_digest *digest, const gg_bundle *suit
                                  gg_field_text(suite->results[0], "dtype"));
     fputs("  <testsuite", file);
     put_attribute(file, arena, "name", name);
-    put_counts(file, suite);
+    put_counts(file, suite, 0);
     fprintf(file, " skipped=\"%d\">\n", count_of(suite, "skipped"));
     for (int i = 0; i < suite->count; i++)
         put_case(file, suite->results[i], name, gg_digest_has_seeds(digest));
@@ -108,11 +111,38 @@ static void put_suite(FILE *file, const gg_digest *digest, const gg_bundle *suit
     fputs("  </testsuite>\n", file);
 }
 
+// A CI server that reads only this file must not show green for a run that lacks results.
+static gg_strings faults_of_run(const gg_digest *digest) {
+    gg_strings faults = gg_describe_regressions(digest);
+    if (json_object_get(digest->run, "incomplete"))
+        gg_strings_add(
+            digest->arena, &faults,
+            gg_format(digest->arena, "incomplete: %s", gg_field_text(digest->run, "incomplete")));
+    return faults;
+}
+
+static void put_faults(FILE *file, gg_arena *arena, gg_strings faults) {
+    fputs("  <testsuite name=\"gradgate\"", file);
+    put_counts(file, &(gg_bundle){0}, 1);
+    fputs(">\n    <testcase name=\"the run as a whole\" classname=\"gradgate\">\n      <error",
+          file);
+    put_attribute(file, arena, "message", faults.items[0] + strspn(faults.items[0], " "));
+    fputs(" type=\"gate\">", file);
+    for (int i = 0; i < faults.count; i++) {
+        gg_write_markup_text(file, gg_spell_line(arena, faults.items[i]));
+        fputc('\n', file);
+    }
+    fputs("</error>\n    </testcase>\n  </testsuite>\n", file);
+}
+
 gg_status gg_write_junit(FILE *file, const void *context) {
     const gg_digest *digest = context;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gradgate\"", file);
-    put_counts(file, &digest->all);
+    gg_strings faults = faults_of_run(digest);
+    put_counts(file, &digest->all, faults.count > 0);
     fputs(">\n", file);
+    if (faults.count)
+        put_faults(file, digest->arena, faults);
     for (int i = 0; i < digest->suites.count; i++)
         put_suite(file, digest, digest->suites.items[i]);
     fputs("</testsuites>\n", file);

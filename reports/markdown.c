@@ -2,6 +2,7 @@
 // cannot make markup, links or mentions.
 #include "reports/writers.h"
 
+#include "reports/changes.h"
 #include "reports/describe.h"
 #include "reports/spell.h"
 #include "reports/table.h"
@@ -80,6 +81,11 @@ gg_status gg_write_markdown(FILE *file, const void *context) {
     fprintf(file, "## gradgate: %s\n\n%s.\n", gg_describe_verdict(digest),
             gg_describe_totals(digest));
     put_table(file, arena, gg_table_of_suites(digest));
+    gg_strings changes = gg_describe_changes(digest, CAUSES_LISTED);
+    if (changes.count) {
+        fputs("\n### Changes\n", file);
+        put_block(file, arena, changes);
+    }
     if (digest->causes.count)
         fputs("\n### Failures\n", file);
     put_table(file, arena, gg_table_of_causes(digest, CAUSES_LISTED));

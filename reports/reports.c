@@ -35,3 +35,10 @@ gg_status gg_reports_write(const json_t *run, const char *folder) {
     gg_arena_free(&arena);
     return status;
 }
+
+void gg_reports_remove(const char *folder) {
+    gg_arena arena = {0};
+    for (int i = 0; i < GG_COUNT(files); i++)
+        remove(gg_path_join(&arena, folder, files[i].name));
+    gg_arena_free(&arena);
+}

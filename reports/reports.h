@@ -15,6 +15,9 @@ json_t *gg_json_number(double x);
 // Writes results.json, junit.xml, summary.md and index.html.
 gg_status gg_reports_write(const json_t *run, const char *folder);
 
+// Removes those files.
+void gg_reports_remove(const char *folder);
+
 // Redraws one line on a terminal, and writes nothing elsewhere. The line is erased when `done`
 // reaches `total`, so a run that stops early ends with such a call. `result` may be NULL.
 void gg_console_progress(FILE *stream, int done, int total, const json_t *result);

@@ -15,6 +15,7 @@ enum {
     GG_CALIBRATE = 8,
     GG_SHRINK = 16,
     GG_EXPORT = 32,
+    GG_REPORT = 1024,
 };
 
 typedef struct gg_options {
@@ -22,7 +23,7 @@ typedef struct gg_options {
     const char *program, *command_line;
     gg_strings paths, backends, globs, operators, tolerances, expect;
     gg_strings dtypes, dims;
-    const char *out, *write_expect, *rtol, *atol;
+    const char *out, *write_expect, *shard, *baseline, *rtol, *atol;
     int64_t seed, seeds, jobs, threads; // seed and seeds are -1 unless given
     bool help, fail_fast, no_shipped_tolerances, list_operators, list_faults, gradient_graph;
     gg_settings settings;
@@ -66,8 +67,15 @@ void gg_print_line(FILE *stream, const char *text, bool keep_newlines);
 // The same on standard error, after the program's name.
 void gg_complain(const char *message);
 
+// --out, or its default for a report.
+const char *gg_report_folder(const gg_options *options);
+
+// Writes a run's files, prints its report and its errors, and gives its exit status.
+int gg_report_deliver(const json_t *run, const char *folder);
+
 // Each sets the exit status. One that is not GG_OK is printed, and means GG_EXIT_ERROR.
 gg_status gg_command_run(gg_options *options, int *exit_status);
+gg_status gg_command_report(gg_options *options, int *exit_status);
 gg_status gg_command_list(gg_options *options, int *exit_status);
 gg_status gg_command_backends(gg_options *options, int *exit_status);
 gg_status gg_command_calibrate(gg_options *options, int *exit_status);

@@ -11,7 +11,7 @@ enum {
     JUDGING = GG_RUN | GG_CALIBRATE | GG_SHRINK,
     LOADING = JUDGING | GG_EXPORT,
     SELECTING = LOADING | GG_LIST,
-    EVERY = SELECTING | GG_BACKENDS,
+    EVERY = SELECTING | GG_BACKENDS | GG_REPORT,
     REPEATED = 1 << 16, // it can change a verdict
 };
 
@@ -63,9 +63,13 @@ static const option_row rows[] = {
      "cases at a time, each with its worker processes; default 1"},
     {"threads", 0, "N", COUNT, AT(threads), JUDGING | REPEATED,
      "threads in each worker; default 1"},
+    {"shard", 0, "I/N|auto", TEXT, AT(shard), GG_RUN,
+     "only part I of N; auto asks mpirun, Slurm or the CI server"},
+    {"baseline", 0, "FILE", TEXT, AT(baseline), GG_REPORT,
+     "fail only on what got worse since these results"},
     {"timeout", 0, "SECONDS", SECONDS, AT(settings.timeout), JUDGING | REPEATED,
      "of the backend's time, for each case; default 300"},
-    {"out", 0, "PATH", TEXT, AT(out), LOADING, "where to write"},
+    {"out", 0, "PATH", TEXT, AT(out), LOADING | GG_REPORT, "where to write"},
     {"dump", 0, "DIR", TEXT, AT(settings.dump), GG_RUN,
      "every input and every compared tensor as .npy"},
     {"gradient-graph", 0, NULL, FLAG, AT(gradient_graph), GG_EXPORT,

@@ -2,6 +2,7 @@
 #include "harness/worker/worker.h"
 
 #include "core/codec.h"
+#include "harness/worker/roster.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,6 +62,7 @@ static int reap(gg_worker *worker, double patience) {
         if (!relay_output(worker))
             usleep(200);
     kill(-worker->process, SIGKILL);
+    gg_roster_remove(worker->process);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(worker->process, &status, 0));
     for (int i = 0; i < 64 && relay_output(worker); i++)
@@ -161,8 +163,10 @@ static gg_status spawn(gg_worker *worker) {
     worker->output = pipe_ends[0];
     worker->output_seen = 0;
     fcntl(worker->output, F_SETFL, O_NONBLOCK);
-    if (!failed)
+    if (!failed) {
+        gg_roster_add(worker->process);
         return GG_OK;
+    }
     worker->process = 0;
     close(worker->output);
     gg_channel_close(&worker->channel);

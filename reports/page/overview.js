@@ -1,11 +1,15 @@
 // The sections about the whole run: verdict, culprits, warnings, coverage and origin.
 "use strict";
 
-function verdictOf({results}) {
+function verdictOf(run) {
+  const {results, baseline, incomplete} = run, regressions = regressionsOf(run).length;
   const failed = results.filter(({status}) => statusOf(status).fails).length;
   const has = (...names) => results.some(({status}) => names.includes(status));
-  if (failed) return ["fail", `${spellCount(failed)} of ${spellAmount(results.length, "result")} failed`];
+  if (regressions) return ["fail", `${spellAmount(regressions, "regression")} against the baseline`];
+  if (failed && !baseline) return ["fail", `${spellCount(failed)} of ${spellAmount(results.length, "result")} failed`];
+  if (incomplete) return ["error", "Incomplete"];
   if (has("error")) return ["error", "Some cases could not be run"];
+  if (failed) return ["xfail", "Nothing got worse, but old failures remain"];
   return has("pass", "xfail") ? ["pass", "Passed"] : ["error", "Nothing was judged"];
 }
 
@@ -18,7 +22,9 @@ function showVerdict(run) {
   const backends = distinct(run.results, (result) => result.backend).join(", ");
   document.title = `${sign} ${text} · gradgate`;
   document.getElementById("verdict").classList.add(tone);
-  fill("verdict", el("p.quiet", "gradgate"), el("h1", el("span.ink", {ariaHidden: "true"}, sign), " ", text),
+  fill("verdict", el("p.quiet", "gradgate", run.shard && ` · shard ${run.shard.index} of ${run.shard.count}`),
+       el("h1", el("span.ink", {ariaHidden: "true"}, sign), " ", text),
+       run.incomplete && el("p", badge("error", "incomplete"), " ", run.incomplete),
        el("p.counts", STATUS_NAMES.filter((name) => byStatus.has(name)).map(count),
           el("span.quiet", spellAmount(cases, "case"), backends && ` on ${backends}`)));
 }
@@ -93,6 +99,7 @@ function showOrigin(run) {
       [version, device, threads && spellAmount(threads, "thread")].filter(Boolean).join(" · "));
   fill("run", facts([
     ["Command", copyable(run.command)],
+    ["Merged from", (run.runs ?? []).map(({command}) => copyable(command))],
     ["Backends", (run.backends ?? []).map(backend)],
     ["gradgate", run.gradgate],
     ["Time", run.seconds !== undefined && `${spellReal(run.seconds)} s`],

@@ -48,6 +48,8 @@ function runFacts(result) {
     ["Graph backward", backwardBy("graph")],
     ["No gradient", result.no_gradient?.join(", ")],
     ["Notes", lines(result.notes)],
+    ["Ran on", [result.backend_version, result.device, result.threads && spellAmount(result.threads, "thread"),
+                result.gradgate && `gradgate ${result.gradgate}`].filter(Boolean).join(" · ")],
     ["File", result.file],
     ["Dump", result.dump],
     ["Time", result.seconds !== undefined && `${spellReal(result.seconds)} s`],

@@ -1,0 +1,12 @@
+// The worker processes that are alive, so that any thread can end them all.
+#pragma once
+
+#include <sys/types.h>
+
+// A worker must be removed before it is waited for, while its number is still its own.
+void gg_roster_add(pid_t worker);
+void gg_roster_remove(pid_t worker);
+
+// Kills every worker and all that it started. For a process that is about to end: from here on,
+// the two functions above do not return.
+void gg_roster_kill_all(void);

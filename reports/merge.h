@@ -1,0 +1,21 @@
+// From results files to one run, and what changed since an earlier one.
+#pragma once
+
+#include "core/text.h"
+
+#include <jansson.h>
+
+enum { GG_RESULTS_FORMAT = 1, GG_MOST_SHARDS = 100000 };
+
+// One results.json, checked so far that the writers can trust it. The arena holds it.
+gg_status gg_run_load(gg_arena *arena, const char *path, json_t **run);
+
+// Files, or folders to search for them, as one run that the arena holds. A result that comes twice
+// is refused. A shard that is missing makes the run incomplete.
+gg_status gg_runs_merge(gg_arena *arena, const gg_strings *paths, json_t **merged);
+
+// Adds `baseline` to the run.
+void gg_run_compare(json_t *run, const json_t *baseline, const char *baseline_name);
+
+// Drops the reference when the arena is freed.
+json_t *gg_json_hold(gg_arena *arena, json_t *json);
