@@ -12,7 +12,7 @@ static gg_test_run assert_change(const char *old, const char *new, int status, c
 }
 
 Test(baseline, a_planted_fault_is_named_and_an_old_one_does_not_fail) {
-    RUN("clean", "-b", "faulty");
+    RUN("clean", "-b", "faulty:sum=plain");
     RUN("wrong", "-b", "faulty:fault=scaled,op=Tanh");
     assert_change("clean/results.json", "wrong/results.json", 1,
                   "newly failing        Tanh forward: tanh");
@@ -29,7 +29,7 @@ Test(baseline, a_case_that_went_missing_fails) {
 }
 
 Test(baseline, a_backend_or_a_seed_that_went_missing_fails_but_another_seed_does_not) {
-    RUN("two", "-b", "cpu", "-b", "faulty");
+    RUN("two", "-b", "cpu", "-b", "faulty:sum=plain");
     RUN("one", "-b", "cpu");
     RUN("seeds", "-b", "cpu", "--seed", "7", "--seeds", "2");
     assert_change("two", "one", 1, "missing on faulty");
@@ -56,7 +56,7 @@ Test(baseline, a_new_fallback_or_an_unsupported_case_fails) {
 }
 
 Test(baseline, a_looser_tolerance_and_the_error_that_it_hides_are_shown) {
-    RUN("old", "-b", "faulty", "--no-node-checks");
+    RUN("old", "-b", "faulty:sum=plain", "--no-node-checks");
     RUN("new", "-b", "faulty:fault=gemm_tf32", "--no-node-checks", "--atol", "0.1");
     gg_test_run report = assert_change("old", "new", 0, "tolerance loosened   the command line");
     GG_ASSERT_HAS(report.out, "error grew           faulty:fault=gemm_tf32: product (");

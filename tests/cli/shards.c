@@ -19,19 +19,20 @@ static void assert_same_results(const gg_test_run *whole, const gg_test_run *mer
 }
 
 static gg_test_run run_shard(const char *part, const char *out) {
-    return GG_GRADGATE("run", gg_gate_cases(), "-b", "cpu", "-b", WRONG_TANH, "--shard", part,
+    return GG_GRADGATE("run", gg_gate_cases(), "-b", WRONG_TANH, "-b", "cpu", "--shard", part,
                        "--out", out);
 }
 
 Test(shards, three_merge_to_one_run_in_any_order) {
-    gg_test_run whole = GG_GRADGATE("run", gg_gate_cases(), "-b", "cpu", "-b", WRONG_TANH);
+    gg_test_run whole = GG_GRADGATE("run", gg_gate_cases(), "-b", WRONG_TANH, "-b", "cpu");
     const char *parts[] = {"1/3", "2/3", "3/3"}, *folders[] = {"a", "b", "c"};
     for (int i = 0; i < 3; i++)
         cr_assert(gg_test_json(run_shard(parts[i], folders[i]).json, "results.0"));
     gg_test_run merged = GG_GRADGATE("report", "c", "a/results.json", "b", "--out", "all");
     assert_same_results(&whole, &merged);
     GG_ASSERT_HAS(gg_test_text(merged.json, "runs.0.command"), "--shard 3/3");
-    GG_ASSERT_HAS(gg_test_text(merged.json, "results.0.backend_version"), "OpenBLAS");
+    cr_assert_str_eq(gg_test_text(merged.json, "results.0.backend_version"),
+                     gg_test_text(whole.json, "backends.0.version"));
     cr_assert_eq(gg_test_number(merged.json, "results.0.threads"), 1);
 }
 

@@ -17,7 +17,7 @@
 
   await until("main:not([hidden])");
   const notes = [`verdict: ${text("h1")}`, `opened by the link: ${text("dialog[open] h2")}`];
-  notes.push(text("#culprits"), text("#remarks"), text("#coverage"));
+  notes.push(text("#changes"), text("#culprits"), text("#remarks"), text("#coverage"));
   notes.push(...all("figure > svg .curve").map((path) => `${path.classList}: ${path.getAttribute("d")}`));
   all("dialog[open] header button")[0]?.click();
   notes.push(`rows: ${rowsWith("status", "")}`, `rows that fail: ${rowsWith("status", "fail")}`);

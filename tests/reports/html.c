@@ -2,6 +2,7 @@
 #include "tests/reports/runs.h"
 
 #include "core/random.h"
+#include "reports/merge.h"
 
 // Opens the report at a link, lets browse.js use it, and gives what that saw.
 static const char *browse(const json_t *run, const char *link) {
@@ -91,4 +92,14 @@ Test(html, a_compressed_run_opens_one_page_at_a_time) {
     GG_ASSERT_HAS(seen, "verdict: ✕ 2,500 of 2,500 results failed\n");
     GG_ASSERT_HAS(seen, "opened by the link: ✕ fail gemm[m=2499]\n");
     GG_ASSERT_HAS(seen, "rows: 50\n");
+}
+
+Test(html, a_baseline_decides_the_verdict_and_lists_its_changes) {
+    json_t *before = gg_sample_run(""), *run = gg_sample_mixed_run();
+    gg_sample_result(before, "gone", "");
+    gg_run_compare(run, before, "main.json");
+    const char *seen = browse(run, "");
+    GG_ASSERT_HAS(seen, "verdict: ✕ 5 regressions against the baseline\n");
+    GG_ASSERT_HAS(seen, "newly failing Gelu backward");
+    GG_ASSERT_HAS(seen, "no longer run missing on cpu · gone");
 }

@@ -1,0 +1,50 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 45
+    steps:
+      - name: Install what a checkout needs
+        run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git
+      - uses: actions/checkout@v4
+      - name: Tests, linters and sanitizers
+        run: .ci/run
+      - name: Keep the reports of the shipped cases
+        if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: test-reports
+          path: build*/test-reports
+
+  package:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 30
+    steps:
+      - name: Install what a checkout needs
+        run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates file git
+      - uses: actions/checkout@v4
+      - name: Build
+        run: scripts/setup
+      - name: Make the packages
+        run: cpack --config build/CPackConfig.cmake -B build/packages
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: |
+            build/packages/*.deb
+            build/packages/*.tar.gz
