@@ -17,6 +17,9 @@ endif()
 # The compiler may not fuse a*b+c: the reference must give the same bits on every machine.
 set(c_options -Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers -ffp-contract=off
               -fno-math-errno)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  list(APPEND c_options -O2) # in a project that fetches gradgate, and names no build type
+endif()
 if(GRADGATE_WERROR)
   list(APPEND c_options -Werror)
 endif()
@@ -47,9 +50,10 @@ add_subdirectory(reports)
 add_subdirectory(harness)
 
 # The program looks in these folders, relative to itself.
-install(TARGETS gradgate DESTINATION bin)
+install(TARGETS gradgate EXPORT gradgate DESTINATION bin)
 install(DIRECTORY include/gradgate DESTINATION include)
 install(DIRECTORY cases tolerances backends/example DESTINATION share/gradgate)
+add_subdirectory(packaging)
 
 if(GRADGATE_TESTS)
   enable_testing()

@@ -111,3 +111,13 @@ if(TARGET gradgate)
   set_tests_properties(tools/record_torch PROPERTIES
     LABELS tools TIMEOUT 900 COST 100 SKIP_RETURN_CODE ${skip_status})
 endif()
+
+add_test(NAME package/moved-installation
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/moved-installation ${PROJECT_BINARY_DIR})
+set_tests_properties(package/moved-installation PROPERTIES LABELS package TIMEOUT 900)
+
+add_test(NAME package/schemas
+         COMMAND sh -c "exec \"\${GRADGATE_TEST_PYTHON:-python3}\" \"$0\" \"$1\""
+                 ${CMAKE_CURRENT_SOURCE_DIR}/package/test_schemas.py $<TARGET_FILE:gradgate>)
+set_tests_properties(package/schemas PROPERTIES LABELS package TIMEOUT 900
+                     SKIP_RETURN_CODE ${skip_status})

@@ -38,10 +38,12 @@ jobs:
       - name: Install what a checkout needs
         run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates file git
       - uses: actions/checkout@v4
-      - name: Build
-        run: scripts/setup
-      - name: Make the packages
-        run: cpack --config build/CPackConfig.cmake -B build/packages
+      - name: Install the libraries
+        run: scripts/setup -DGRADGATE_TESTS=OFF
+      - name: Make the packages, and try them without the checkout
+        run: |
+          git config --global --add safe.directory "$PWD/.git"
+          tests/package/standalone build/packages
       - uses: actions/upload-artifact@v4
         with:
           name: packages

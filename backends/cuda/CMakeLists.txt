@@ -1,4 +1,7 @@
 # One set of sources makes two backends: `cuda` with nvcc, and `cuda-emulated` with the host's C++.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT GRADGATE_CUDA)
+  return() # they take most of the build, and a project that fetches gradgate has its own backend
+endif()
 include(CheckLanguage)
 check_language(CXX)
 if(NOT CMAKE_CXX_COMPILER)

@@ -1,0 +1,3 @@
+- {name: softsign, op: Softsign, dims: {m: [5, 6], n: [1, 9]}, inputs: {x: {shape: [m, n]}}}
+- {name: "odd; [name", op: Softsign, inputs: {x: {shape: [3]}}}
+- {name: exp, op: Exp, inputs: {x: {shape: [3]}}}

@@ -1,0 +1,70 @@
+"""The JSON Schemas accept what gradgate ships and writes, and refuse mistakes."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+try:
+    import jsonschema
+    import referencing
+    import yaml
+except ImportError as error:
+    print(f"skipped: {error}")
+    sys.exit(77)
+
+ROOT = Path(__file__).resolve().parents[2]
+GRADGATE = sys.argv.pop(1)
+SCHEMAS = {path.name: json.loads(path.read_text()) for path in ROOT.glob("schemas/*.json")}
+REGISTRY = referencing.Registry().with_resources(
+    (name, referencing.Resource.from_contents(schema)) for name, schema in SCHEMAS.items()
+)
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def mistakes(schema, document):
+    validator = jsonschema.Draft7Validator(SCHEMAS[f"{schema}.json"], registry=REGISTRY)
+    return [f"{error.json_path}: {error.message}" for error in validator.iter_errors(document)]
+
+
+class Schemas(unittest.TestCase):
+    def test_shipped_files_are_valid(self):
+        for schema, pattern in [
+            ("cases", "cases/**/*.yaml"),
+            ("tolerances", "tolerances/*.yaml"),
+            ("known-failures", "backends/*/known-failures.yaml"),
+        ]:
+            jsonschema.Draft7Validator.check_schema(SCHEMAS[f"{schema}.json"])
+            paths = sorted(ROOT.glob(pattern))
+            self.assertTrue(paths)
+            for path in paths:
+                for document in yaml.load_all(path.read_text(), LOADER):
+                    with self.subTest(path):
+                        self.assertEqual(mistakes(schema, document), [])
+
+    def test_mistakes_are_found(self):
+        self.assertTrue(mistakes("cases", {"name": "a", "op": "Exp", "input": {}}))
+        self.assertTrue(mistakes("cases", [{"name": "a", "op": "Exp", "model": "a.onnx"}]))
+        self.assertTrue(mistakes("cases", {"name": "a", "op": "Exp", "tolerance": {"rtol": -1}}))
+        self.assertTrue(mistakes("known-failures", [{"case": "a"}]))
+        self.assertTrue(mistakes("results", {"format": 1, "results": [{"case": "a"}]}))
+
+    def test_results_are_valid(self):
+        cases = ROOT / "tests/package/project/cases.yaml"
+        commands = {
+            "old": ["run", cases, "-b", "cpu"],
+            "new": ["run", cases, "-b", "faulty:fault=scaled,op=Exp", "--shard", "1/1"],
+            "changes": ["report", "new", "--baseline", "old"],
+        }
+        with tempfile.TemporaryDirectory() as folder:
+            for out, words in commands.items():
+                command = [GRADGATE, *words, "--out", out]
+                subprocess.run(command, cwd=folder, capture_output=True, check=False)
+                results = json.loads(Path(folder, out, "results.json").read_text())
+                self.assertEqual(mistakes("results", results), [])
+
+
+if __name__ == "__main__":
+    unittest.main()
