@@ -6,7 +6,7 @@
 #define NUMBER(F) F(arithmetic) F(clip) F(compare) F(gather) F(pool) F(reduce) F(sequence)
 #if GG_CPU_REAL
 #define SPECIFIC(F) F(activation) F(attention) F(conv) F(einsum) F(elementary) F(gelu) F(loss) \
-    F(matmul) F(nll) F(normalization) F(recurrent) F(resize) F(rotary) F(softmax)
+    F(lrn) F(matmul) F(nll) F(normalization) F(recurrent) F(resize) F(rotary) F(softmax)
 #else
 #define SPECIFIC(F) F(division) F(logic)
 #endif
