@@ -1,105 +1,7 @@
 // Shapes and valid data for the inputs of a model, where the case does not give them.
-#include "harness/cases/problem.h"
-
-#include "reference/op.h"
+#include "harness/cases/model_search.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-static const char *symbol_of(gg_arena *arena, const gg_port *port, int axis) {
-    return port->symbols[axis] ? port->symbols[axis] : gg_format(arena, "%s.%d", port->name, axis);
-}
-
-static int64_t size_for(const gg_port *port, int axis, const char *symbol) {
-    if (strcasestr(symbol, "batch") || (axis == 0 && port->shape.rank > 1))
-        return 2;
-    if (strcasestr(symbol, "channel"))
-        return 3;
-    return strcasestr(symbol, "height") || strcasestr(symbol, "width") ? 32 : 8;
-}
-
-// A file or an explicit shape sets the symbolic dimensions that are still open.
-static gg_status learn_dims(gg_problem *problem, const gg_port *port, gg_source *source) {
-    GG_TRY(gg_source_fit_rows(problem->arena, source, &port->shape));
-    for (int axis = 0;
-         source->has_shape && port->shape.rank == source->shape.rank && axis < port->shape.rank;
-         axis++) {
-        const char *symbol = symbol_of(problem->arena, port, axis);
-        if (port->shape.dim[axis] < 0 && !gg_dims_find(&problem->dims, symbol))
-            gg_dims_set(problem->arena, &problem->dims, symbol, source->shape.dim[axis]);
-    }
-    return port->type ? gg_source_set_type(source, port->type) : GG_OK;
-}
-
-static gg_status settle_shape(gg_problem *problem, const gg_port *port, gg_source *source,
-                              gg_strings *picked) {
-    gg_arena *arena = problem->arena;
-    GG_REQUIRE(source->type && (port->has_shape || source->has_shape),
-               "%s: the model declares no %s for its input '%s'; give it one in a YAML case",
-               source->place, source->type ? "shape" : "type", port->name);
-    if (!port->has_shape)
-        return GG_OK;
-    gg_shape shape = port->shape;
-    for (int axis = 0; axis < shape.rank; axis++) {
-        if (shape.dim[axis] >= 0)
-            continue;
-        const char *symbol = symbol_of(arena, port, axis);
-        if (!gg_dims_find(&problem->dims, symbol)) {
-            gg_dims_set(arena, &problem->dims, symbol, size_for(port, axis, symbol));
-            gg_strings_add(arena, picked,
-                           gg_format(arena, "%s=%" PRId64, symbol, size_for(port, axis, symbol)));
-        }
-        shape.dim[axis] = gg_dims_find(&problem->dims, symbol)->size;
-    }
-    GG_TRY_AT(gg_shape_check(&shape), "%s: input '%s'", source->place, port->name);
-    return gg_source_set_shape(arena, source, &shape);
-}
-
-// The rows of the smallest table that is indexed by this input, or by a rearrangement of it; 0 if
-// there is none.
-static int64_t table_rows(gg_arena *arena, const gg_graph *graph, const char *input) {
-    gg_strings same = {0};
-    gg_strings_add(arena, &same, input);
-    int64_t rows = 0;
-    for (const gg_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-        const gg_op *op = gg_op_named(node->domain, node->op_type);
-        if (!op || !node->inputs.count || !node->outputs.count)
-            continue;
-        if (gg_strings_have(&same, node->inputs.items[0]) &&
-            (op->flags & GG_OP_RELABEL ||
-             strstr(" Cast Slice Expand Transpose Gather ", gg_format(arena, " %s ", op->name))))
-            gg_strings_add(arena, &same, node->outputs.items[0]);
-        const gg_tensor *table = gg_graph_initializer(graph, node->inputs.items[0]);
-        const gg_attribute *axis = gg_node_attribute(node, "axis");
-        int along;
-        if (gg_equal(op->name, "Gather") && node->inputs.count == 2 && table &&
-            gg_strings_have(&same, node->inputs.items[1]) &&
-            gg_axis(axis && axis->ints && axis->count ? axis->ints[0] : 0, table->shape.rank,
-                    &along) == GG_OK &&
-            (!rows || table->shape.dim[along] < rows))
-            rows = table->shape.dim[along];
-    }
-    return rows;
-}
-
-static void choose_fill(gg_problem *problem, gg_source *source, gg_strings *picked) {
-    gg_arena *arena = problem->arena;
-    bool is_mask = strcasestr(source->name, "mask");
-    bool is_integer = !gg_is_floating(source->type) && source->type != GG_BOOL;
-    if (source->fill != GG_FILL_DEFAULT || !(is_mask || is_integer))
-        return;
-    int64_t rows = table_rows(arena, &problem->model.graph, source->name);
-    source->fill = is_mask                                ? GG_FILL_MASK
-                   : strcasestr(source->name, "position") ? GG_FILL_POSITIONS
-                                                          : GG_FILL_INTEGERS;
-    source->highest = rows ? rows - 1 : source->fill == GG_FILL_POSITIONS ? INT64_MAX : 1;
-    gg_strings_add(
-        arena, picked,
-        is_mask ? gg_format(arena, "%s: ones, then zeros", source->name)
-        : source->fill == GG_FILL_POSITIONS
-            ? gg_format(arena, "%s: 0, 1, 2 and so on", source->name)
-            : gg_format(arena, "%s: integers from 0 to %" PRId64, source->name, source->highest));
-}
 
 static gg_status read_sources(gg_problem *problem, const gg_yaml *inputs) {
     const gg_graph *graph = &problem->model.graph;
@@ -122,21 +24,87 @@ static gg_status read_sources(gg_problem *problem, const gg_yaml *inputs) {
     return GG_OK;
 }
 
+// A file or an explicit shape sets the symbolic dimensions that are still open.
+static gg_status learn_dims(gg_problem *problem, const gg_port *port, gg_source *source) {
+    GG_TRY(gg_source_fit_rows(problem->arena, source, &port->shape));
+    for (int axis = 0;
+         source->has_shape && port->shape.rank == source->shape.rank && axis < port->shape.rank;
+         axis++) {
+        const char *symbol = gg_axis_symbol(problem->arena, port, axis);
+        if (port->shape.dim[axis] < 0 && !gg_dims_find(&problem->dims, symbol))
+            gg_dims_set(problem->arena, &problem->dims, symbol, source->shape.dim[axis]);
+    }
+    if (port->type)
+        GG_TRY(gg_source_set_type(source, port->type));
+    GG_REQUIRE(source->type && (port->has_shape || source->has_shape),
+               "%s: the model declares no %s for its input '%s'; give it one in a YAML case",
+               source->place, source->type ? "shape" : "type", port->name);
+    return GG_OK;
+}
+
+// For whole numbers of which the model's nodes demand nothing.
+static void fill_the_rest(gg_source *source, int input, const gg_unknowns *unknowns) {
+    if (source->fill != GG_FILL_DEFAULT || gg_is_floating(source->type))
+        return;
+    source->fill = GG_FILL_INTEGERS;
+    source->highest = 1;
+    for (int i = 0; i < unknowns->count; i++)
+        if (unknowns->items[i].input == input)
+            source->lowest = source->highest = unknowns->items[i].value;
+}
+
+static const char *describe_fill(gg_arena *arena, const gg_source *source) {
+    int64_t lowest = source->lowest, highest = source->highest;
+    if (source->fill == GG_FILL_MASK || source->fill == GG_FILL_PADDING)
+        return source->fill == GG_FILL_MASK ? "ones, then zeros" : "zeros, then ones";
+    if (source->type == GG_BOOL)
+        return lowest < highest ? "true or false" : lowest ? "true" : "false";
+    if (lowest == highest)
+        return gg_format(arena, "%" PRId64, lowest);
+    if (source->fill == GG_FILL_POSITIONS)
+        return gg_format(arena, "%" PRId64 ", %" PRId64 ", %" PRId64 " and so on", lowest,
+                         lowest + 1, lowest + 2);
+    return gg_format(arena, "%sintegers from %" PRId64 " to %" PRId64,
+                     source->fill == GG_FILL_DISTINCT ? "distinct " : "", lowest, highest);
+}
+
+static void say_what_was_picked(gg_problem *problem, const gg_unknowns *unknowns,
+                                const bool *open) {
+    gg_arena *arena = problem->arena;
+    gg_strings picked = {0};
+    for (const gg_unknown *u = unknowns->items; u < unknowns->items + unknowns->count; u++)
+        if (u->input < 0)
+            gg_strings_add(arena, &picked,
+                           gg_format(arena, "%s=%" PRId64, u->name,
+                                     gg_dims_find(&problem->dims, u->name)->size));
+    for (int i = 0; i < problem->model.graph.input_count; i++) {
+        const gg_source *source = &problem->sources[i];
+        if (open[i] && source->fill != GG_FILL_DEFAULT)
+            gg_strings_add(arena, &picked,
+                           gg_format(arena, "%s: %s", source->name, describe_fill(arena, source)));
+    }
+    if (picked.count)
+        gg_strings_add(arena, &problem->notes,
+                       gg_format(arena, "picked %s", gg_strings_join(arena, &picked, "; ")));
+}
+
 gg_status gg_problem_complete_inputs(gg_problem *problem, const gg_yaml *inputs) {
     gg_graph *graph = &problem->model.graph;
-    gg_strings picked = {0};
+    bool *open = GG_NEW(problem->arena, bool, graph->input_count), any_open = false;
     GG_TRY(read_sources(problem, inputs));
-    for (int i = 0; i < graph->input_count; i++)
-        GG_TRY(learn_dims(problem, &graph->inputs[i], &problem->sources[i]));
+    GG_TRY(gg_check_dim_names(problem));
     for (int i = 0; i < graph->input_count; i++) {
-        GG_TRY(settle_shape(problem, &graph->inputs[i], &problem->sources[i], &picked));
+        GG_TRY(learn_dims(problem, &graph->inputs[i], &problem->sources[i]));
         graph->inputs[i].type = problem->sources[i].type;
+        any_open |= open[i] = problem->sources[i].fill == GG_FILL_DEFAULT;
     }
+    gg_unknowns unknowns = gg_unknowns_of(problem);
+    if ((any_open || unknowns.count) && !gg_search_inputs(problem, &unknowns) && unknowns.count)
+        gg_strings_add(problem->arena, &problem->notes,
+                       "none of the sizes that were tried fits the model; --dim sets them");
+    GG_TRY(gg_unknowns_settle(problem, &unknowns));
     for (int i = 0; i < graph->input_count; i++)
-        choose_fill(problem, &problem->sources[i], &picked);
-    if (picked.count)
-        gg_strings_add(
-            problem->arena, &problem->notes,
-            gg_format(problem->arena, "picked %s", gg_strings_join(problem->arena, &picked, "; ")));
+        fill_the_rest(&problem->sources[i], i, &unknowns);
+    say_what_was_picked(problem, &unknowns, open);
     return GG_OK;
 }

@@ -61,7 +61,7 @@ typedef struct gg_problem {
     // From a recording's data.json; NAN if it has none.
     double recorded_rtol, recorded_atol;
     bool rounded_constants; // the model holds its source's constants only to its own precision
-    gg_strings notes;
+    gg_strings notes, warnings;
 } gg_problem;
 
 typedef struct gg_load_options {

@@ -43,6 +43,7 @@ gg_status gg_source_set_shape(gg_arena *arena, gg_source *source, const gg_shape
 
 bool gg_source_is_random(const gg_source *source) {
     return source->fill != GG_FILL_DATA && source->fill != GG_FILL_POSITIONS &&
+           !(source->fill == GG_FILL_INTEGERS && source->lowest == source->highest) &&
            !(source->fill == GG_FILL_CHOICE && source->data->count == 1);
 }
 
@@ -64,10 +65,11 @@ static int64_t whole_at(const gg_source *source, gg_key key, int64_t i) {
     int64_t length = source->shape.rank ? source->shape.dim[source->shape.rank - 1] : 1;
     if (source->fill == GG_FILL_POSITIONS)
         return MIN(source->lowest + i % length, source->highest);
-    if (source->fill == GG_FILL_MASK)
-        return i < length ||
-               i % length < gg_random_integer(key, i / length, (length + 1) / 2, length);
-    return gg_random_integer(key, i, source->lowest, source->highest);
+    if (source->fill != GG_FILL_MASK && source->fill != GG_FILL_PADDING)
+        return gg_random_integer(key, i, source->lowest, source->highest);
+    bool kept =
+        i < length || i % length < gg_random_integer(key, i / length, (length + 1) / 2, length);
+    return kept == (source->fill == GG_FILL_MASK);
 }
 
 static gg_source with_default_fill(gg_source source) {

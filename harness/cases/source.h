@@ -14,6 +14,7 @@ typedef enum gg_fill_kind {
     GG_FILL_DISTINCT,
     GG_FILL_CHOICE,    // one of `data`; a constant is a choice of one
     GG_FILL_MASK,      // along the last axis, ones and then zeros; the first row is all ones
+    GG_FILL_PADDING,   // the same, with ones and zeros exchanged
     GG_FILL_POSITIONS, // along the last axis, from `lowest` up; never over `highest`
     GG_FILL_DATA,
 } gg_fill_kind;

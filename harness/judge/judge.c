@@ -162,6 +162,8 @@ static gg_status judge_rounds(judgement *j) {
     gg_result_set_text(j->result, "dtype", gg_dtype_name(j->problem.dtype));
     for (int i = 0; i < j->problem.notes.count; i++)
         gg_result_remark(j->result, "notes", j->problem.notes.items[i]);
+    for (int i = 0; i < j->problem.warnings.count; i++)
+        gg_result_remark(j->result, "warnings", j->problem.warnings.items[i]);
     GG_TRY(gg_select_rules(settings, &j->problem, j->worker->spec, &j->rules));
     j->worker->seconds_left = settings->timeout;
     gg_status status = GG_OK;

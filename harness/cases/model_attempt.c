@@ -1,0 +1,130 @@
+// Tracing a model on stand-ins for its open inputs, and choosing their fills from the trace.
+#include "harness/cases/model_attempt.h"
+
+#include "harness/cases/input_fills.h"
+#include "harness/judge/trial.h"
+
+enum {
+    ELEMENTS_PER_VALUE = 256, // that cost as much to compute as one value does to trace
+    MOST_INPUT_ELEMENTS = 1 << 22,
+    MOST_DRAWN_FLOATS = 1 << 14,
+};
+
+// A copy with no loss and no gradient, whose dims and sources can be changed.
+static gg_problem forward_copy(gg_arena *arena, const gg_problem *problem) {
+    gg_problem copy = {.arena = arena,
+                       .origin = problem->origin,
+                       .model = problem->model,
+                       .model_place = problem->model_place,
+                       .sources =
+                           gg_arena_copy(arena, problem->sources, problem->model.graph.input_count,
+                                         sizeof(gg_source))};
+    for (int i = 0; i < problem->dims.count; i++)
+        gg_dims_set(arena, &copy.dims, problem->dims.items[i].name, problem->dims.items[i].size);
+    return copy;
+}
+
+static void make_constant(gg_source *source, int64_t value) {
+    source->fill = GG_FILL_POSITIONS;
+    source->lowest = source->highest = value;
+}
+
+// One is a full mask, a valid length and a harmless divisor.
+static void put_stand_ins(gg_problem *copy, const gg_unknowns *unknowns) {
+    for (int i = 0; i < copy->model.graph.input_count; i++) {
+        gg_source *source = &copy->sources[i];
+        if (source->fill == GG_FILL_DEFAULT &&
+            (!gg_is_floating(source->type) || gg_shape_count(&source->shape) > MOST_DRAWN_FLOATS))
+            make_constant(source, 1);
+    }
+    for (const gg_unknown *u = unknowns->items; u < unknowns->items + unknowns->count; u++)
+        if (u->input >= 0)
+            make_constant(&copy->sources[u->input], u->value);
+}
+
+static double input_elements(const gg_problem *copy) {
+    double count = 0;
+    for (int i = 0; i < copy->model.graph.input_count; i++)
+        count += (double)gg_shape_count(&copy->sources[i].shape);
+    return count;
+}
+
+static bool trace(gg_attempts *a, const gg_problem *copy, gg_trial *trial) {
+    bool traced = gg_trial_create(copy->arena, copy, &(gg_trial_options){0}, trial) == GG_OK;
+    for (int i = 0; trial->program && i < trial->program->value_count; i++) {
+        const gg_value *value = trial->program->values[i];
+        a->work += 1 + (value->known ? value->known->count / ELEMENTS_PER_VALUE : 0);
+    }
+    a->work += (int64_t)input_elements(copy) / ELEMENTS_PER_VALUE;
+    return traced;
+}
+
+static gg_rehearsal choose_fills(const gg_attempts *a, const gg_trial *trial, gg_source *chosen) {
+    int count = trial->inputs.count;
+    gg_rehearsal r = {gg_flow_of(trial->arena, trial->program, trial->inputs.values, count),
+                      trial->inputs.values, GG_NEW(trial->arena, gg_tensor *, count), count};
+    for (int i = 0; i < count; i++)
+        if (a->problem->sources[i].fill == GG_FILL_DEFAULT)
+            gg_choose_fill(&r, i, &chosen[i]);
+    return r;
+}
+
+static gg_status swap_branches(gg_node *node, void *found) {
+    gg_attribute *then = (gg_attribute *)gg_node_attribute(node, "then_branch");
+    gg_attribute *otherwise = (gg_attribute *)gg_node_attribute(node, "else_branch");
+    if (then && otherwise) {
+        gg_graph *graph = then->graph;
+        then->graph = otherwise->graph;
+        otherwise->graph = graph;
+        *(bool *)found = true;
+    }
+    return GG_OK;
+}
+
+// Other data may take other branches, which have tables of their own.
+static void fit_other_branches(gg_attempts *a, const gg_problem *copy, gg_source *chosen) {
+    bool found = false;
+    gg_trial trial;
+    gg_model_visit(&copy->model, swap_branches, &found);
+    if (found)
+        trace(a, copy, &trial);
+    if (found && trial.program)
+        choose_fills(a, &trial, chosen);
+    gg_model_visit(&copy->model, swap_branches, &found);
+}
+
+static gg_progress rehearse(gg_attempts *a, gg_problem *copy, const gg_unknowns *unknowns) {
+    bool first = !a->chosen;
+    size_t count = (size_t)copy->model.graph.input_count;
+    if (gg_unknowns_settle(copy, unknowns) != GG_OK ||
+        (!first && input_elements(copy) > MOST_INPUT_ELEMENTS))
+        return (gg_progress){GG_NO_SHAPES};
+    gg_source *chosen = gg_arena_copy(copy->arena, copy->sources, count, sizeof *chosen);
+    put_stand_ins(copy, unknowns);
+    gg_trial trial;
+    bool traced = trace(a, copy, &trial);
+    if (!trial.program)
+        return (gg_progress){GG_NO_SHAPES};
+    gg_progress reached = {GG_NOT_TRACED, trial.scope->values.count,
+                           trial.program->operation_count};
+    if (!traced && !first)
+        return reached;
+    gg_rehearsal r = choose_fills(a, &trial, chosen);
+    const gg_operation *bad = traced ? gg_first_bad_index(&r) : NULL;
+    if (traced)
+        reached = (gg_progress){bad ? GG_BAD_INDEX : GG_RUNS, 0, bad ? bad->id : 0};
+    if (first || reached.stage == GG_RUNS) {
+        fit_other_branches(a, copy, chosen);
+        a->chosen = gg_arena_copy(a->arena, chosen, count, sizeof *chosen);
+    }
+    return reached;
+}
+
+gg_progress gg_attempt(gg_attempts *a, const gg_unknowns *unknowns) {
+    gg_arena arena = {0};
+    gg_problem copy = forward_copy(&arena, a->problem);
+    a->work += 1 + unknowns->count;
+    gg_progress reached = rehearse(a, &copy, unknowns);
+    gg_arena_free(&arena);
+    return reached;
+}

@@ -1,0 +1,20 @@
+// One attempt to run a model at some sizes, without running its network.
+#pragma once
+
+#include "harness/cases/model_unknowns.h"
+
+// How far an attempt got. The first number that differs decides.
+typedef struct gg_progress {
+    enum { GG_NO_SHAPES, GG_NOT_TRACED, GG_BAD_INDEX, GG_RUNS } stage;
+    int64_t names, operations;
+} gg_progress;
+
+typedef struct gg_attempts {
+    const gg_problem *problem;
+    gg_arena *arena;
+    int64_t work;      // so far, in traced values
+    gg_source *chosen; // with the fills of the first attempt, and then of one that runs
+} gg_attempts;
+
+// If the model does not trace, the thread's error message says why.
+gg_progress gg_attempt(gg_attempts *attempts, const gg_unknowns *unknowns);
