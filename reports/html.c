@@ -14,6 +14,7 @@ enum {
     PLAIN_BYTES = 2 << 20, // more JSON than this is compressed
     TENSORS_KEPT = 80000,  // shared evenly among the results, if there are more
     FAILURES_KEPT_WHOLE = 100,
+    PICTURES_KEPT = 300,
     DIGITS = 6,
 };
 
@@ -35,6 +36,21 @@ static json_t *page_result(const json_t *result, int most_tensors) {
     return copy;
 }
 
+// The first failure of each cause keeps its pictures, since the page opens on those. So do the
+// first results that have any.
+static void limit_pictures(const gg_digest *digest, json_t *results) {
+    for (int i = 0, kept = 0; i < digest->all.count; i++) {
+        json_t *result = json_array_get(results, (size_t)i);
+        bool keeps = !json_object_get(result, "error_map") || ++kept <= PICTURES_KEPT;
+        for (int k = 0; !keeps && k < MIN(digest->causes.count, PICTURES_KEPT); k++)
+            keeps = digest->causes.items[k]->results[0] == digest->all.results[i];
+        if (!keeps) {
+            json_object_del(result, "error_map");
+            json_object_del(result, "node_errors");
+        }
+    }
+}
+
 static json_t *page_run(const gg_digest *digest) {
     size_t tensors = 0;
     for (int i = 0; i < digest->all.count; i++)
@@ -47,6 +63,7 @@ static json_t *page_run(const gg_digest *digest) {
         int most = whole ? TENSORS_KEPT : MAX(1, TENSORS_KEPT / digest->all.count);
         json_array_append_new(results, page_result(result, most));
     }
+    limit_pictures(digest, results);
     json_object_set_new(run, "results", results);
     return run;
 }

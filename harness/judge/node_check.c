@@ -166,12 +166,25 @@ static void blame_values(const check *c, const gg_attempt *attempt, const findin
     const char *excess = isfinite(worst.used) && worst.used < 1e12
                              ? gg_format(c->arena, ": %.3gx its rounding bound", worst.used)
                              : "";
-    blame_attempt(
-        c, attempt,
-        gg_format(c->arena, "%s%s is %s, expected %s%s; %" PRId64 " of %" PRId64 " elements",
-                  gg_result_name(c->arena, c->operation, f->output), GG_SHAPE_TEXT(&worst.index),
-                  worst.actual, worst.expected, excess, worst.over, worst.count));
+    const char *name = gg_result_name(c->arena, c->operation, f->output);
+    blame_attempt(c, attempt,
+                  gg_format(c->arena,
+                            "%s%s is %s, expected %s%s; %" PRId64 " of %" PRId64 " elements", name,
+                            GG_SHAPE_TEXT(&worst.index), worst.actual, worst.expected, excess,
+                            worst.over, worst.count));
+    o->culprit.error_map = gg_map_error(o->arena, name, c->expected[f->output],
+                                        attempt->outputs[f->output], &c->allowances[f->output]);
     o->culprit.worst = worst;
+}
+
+// The attempts of one operation share a margin.
+static void note_margin(const check *c, double used) {
+    gg_observation *o = c->o;
+    gg_node_margin *last = o->margin_count ? &o->margins[o->margin_count - 1] : NULL;
+    if (last && last->operation == c->operation)
+        last->used = fmax(last->used, used);
+    else
+        GG_PUSH(o->arena, o->margins, o->margin_count, (gg_node_margin){c->operation, used});
 }
 
 static bool may_take_other_subgradients(const check *c) {
@@ -217,6 +230,7 @@ static gg_status judge_values(check *c, const gg_attempt *attempt) {
     if (!o->node_checks)
         return GG_OK;
     o->node_used = fmax(o->node_used, f.comparison.used);
+    note_margin(c, f.comparison.used);
     if (f.comparison.over)
         blame_values(c, attempt, &f);
     return GG_OK;

@@ -1,7 +1,7 @@
 // Running a trial on a backend, node by node, and what was seen on the way.
 #pragma once
 
-#include "harness/judge/compare.h"
+#include "harness/judge/error_map.h"
 #include "harness/judge/noise.h"
 #include "harness/judge/trial.h"
 
@@ -9,12 +9,19 @@ typedef struct gg_culprit {
     const gg_operation *operation; // NULL if there is none; it may be deep in a body
     const char *message;
     gg_worst worst;
-    gg_operations group; // of a fault that shows only when nodes are fused
+    const gg_error_map *error_map; // NULL unless values are wrong
+    gg_operations group;           // of a fault that shows only when nodes are fused
 
     // What the backend gave the top-level operation that holds it.
     const gg_operation *step;
     gg_tensor **step_inputs;
 } gg_culprit;
+
+// A node check's worst error over its bound.
+typedef struct gg_node_margin {
+    const gg_operation *operation;
+    double used;
+} gg_node_margin;
 
 // How each top-level operation ran.
 typedef enum { GG_NOT_RUN, GG_RAN_WHOLE, GG_RAN_IN_PARTS, GG_RAN_ON_REFERENCE } gg_manner;
@@ -35,6 +42,8 @@ typedef struct gg_observation {
     bool has_unseen_work; // the targets come from a run whose nodes were not checked
     int nodes_checked;
     double node_used;
+    gg_node_margin *margins; // in the order of the checks
+    int margin_count;
 
     gg_branch **branches;     // by operation: the backend's
     gg_tensor **shifts;       // by value

@@ -1,6 +1,7 @@
 // From a judged round to JSON.
 #include "harness/judge/result.h"
 
+#include "harness/judge/pictures.h"
 #include "reports/reports.h"
 
 #include <math.h>
@@ -198,6 +199,7 @@ void gg_result_add_round(json_t *result, const gg_round_record *record) {
                                    "whose branch the backend does not show",
                                    record->redraws));
     add_manners(result, o);
+    gg_result_add_pictures(result, record);
     add_count(result, "branches_followed", record->verdict.branches_followed);
     if (o->nodes_checked) {
         add_count(result, "nodes_checked", o->nodes_checked);

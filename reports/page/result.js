@@ -88,7 +88,8 @@ function resultView(run, result, close) {
        el("div", el("h2", {id: "result-title"}, badge(result.status), " ", result.case),
           el("p.quiet", `${result.backend} · ${result.dtype} · seed ${result.seed}`)),
        el("button", {type: "button", onclick: close}, "Close")),
-    el("div.content", facts(verdictFacts(result)), trainingCharts(result), tensorTable(result),
+    el("div.content", facts(verdictFacts(result)), failurePictures(result), trainingCharts(result),
+       tensorTable(result),
        el("h3", "How it ran"), facts(runFacts(result)),
        siblings.length > 1 && [el("h3", "All results of this case"), resultList(siblings.sort(worstFirst))]),
   ]);

@@ -103,3 +103,16 @@ Test(html, a_baseline_decides_the_verdict_and_lists_its_changes) {
     GG_ASSERT_HAS(seen, "newly failing Gelu backward");
     GG_ASSERT_HAS(seen, "no longer run missing on cpu · gone");
 }
+
+Test(html, a_failure_draws_its_pictures) {
+    json_t *run = gg_sample_run("");
+    gg_sample_result(run, "gemm",
+                     "'status': 'fail', 'tensors': [{'name': 'y', 'status': 'fail', 'used': 50}], "
+                     "'error_map': {'name': 'y', 'shape': [2, 3], 'cells': ['015', '239'], "
+                     "'histogram': [1, 1, 1, 1, 0, 1, 0, 0, 0, 1]}, 'node_errors': ["
+                     "{'node': 'a', 'op': 'Exp', 'phase': 'forward', 'used': 0}, "
+                     "{'node': 'b', 'op': 'Gemm', 'phase': 'forward', 'used': 1e300}]");
+    const char *seen = browse(run, "");
+    GG_ASSERT_HAS(seen, "pictures: 3, wrong cells: 2\n");
+    GG_ASSERT_HAS(seen, "▲ Gemm forward");
+}

@@ -1,0 +1,42 @@
+// Maps the error of a tensor. Each element goes through the comparison that gave the verdict.
+#include "harness/judge/error_map.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/param.h>
+
+static int level_of(double used) {
+    static const double ends[GG_ERROR_LEVELS - 2] = {0, 0.01, 0.1, 1, 10, 100, 1e3, 1e4};
+    int level = 0;
+    while (level < GG_COUNT(ends) && used > ends[level])
+        level++;
+    return isinf(used) ? GG_ERROR_LEVELS - 1 : level;
+}
+
+static double used_at(const gg_tensor *expected, const gg_tensor *actual, gg_allowance allowance,
+                      int64_t i) {
+    allowance.each = allowance.each ? allowance.each + i : NULL;
+    allowance.open = allowance.open ? allowance.open + i : NULL;
+    return gg_compare(&(gg_tensor){expected->type, .count = 1, .elements = expected->elements + i},
+                      &(gg_tensor){actual->type, .count = 1, .elements = actual->elements + i},
+                      &allowance)
+        .used;
+}
+
+const gg_error_map *gg_map_error(gg_arena *arena, const char *name, const gg_tensor *expected,
+                                 const gg_tensor *actual, const gg_allowance *allowance) {
+    const gg_shape *shape = &actual->shape;
+    int64_t width = shape->rank ? shape->dim[shape->rank - 1] : 1, height = actual->count / width;
+    gg_error_map *map = GG_NEW(arena, gg_error_map, 1);
+    *map = (gg_error_map){gg_format(arena, "%s", name), *shape, (int)MIN(height, GG_MAP_ROWS),
+                          (int)MIN(width, GG_MAP_COLUMNS)};
+    for (int row = 0; row < map->rows; row++)
+        memset(map->cells[row], '0', (size_t)map->columns);
+    for (int64_t i = 0; i < actual->count; i++) {
+        int level = level_of(used_at(expected, actual, *allowance, i));
+        char *cell = &map->cells[i / width * map->rows / height][i % width * map->columns / width];
+        *cell = (char)MAX(*cell, '0' + level);
+        map->histogram[level]++;
+    }
+    return map;
+}

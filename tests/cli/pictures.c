@@ -1,0 +1,47 @@
+// The numbers behind a failure's pictures.
+#include "tests/cli/cli.h"
+
+static const char *write_case(void) {
+    return gg_test_write("net.yaml", "name: net\nrequires_grad: []\n"
+                                     "inputs: {x: {shape: [2, 50, 130]}}\n"
+                                     "graph:\n"
+                                     "  - {op: Neg, inputs: [x], outputs: [a]}\n"
+                                     "  - {op: Tanh, name: squash, inputs: [a], outputs: [y]}\n");
+}
+
+static void assert_last_cell_alone_is_wrong(const json_t *result) {
+    const json_t *cells = gg_test_json(result, "error_map.cells");
+    cr_assert_eq(json_array_size(cells), 32);
+    for (size_t row = 0; row < 32; row++)
+        cr_assert_eq(strspn(json_string_value(json_array_get(cells, row)), "0123"),
+                     row == 31 ? 63 : 64);
+    cr_assert_eq(gg_test_number(result, "error_map.histogram.9"), 1);
+}
+
+Test(pictures, an_unwritten_last_element_shows_in_the_last_cell) {
+    const char *backend = "faulty:fault=element_unwritten,op=Tanh";
+    gg_test_run run = GG_GRADGATE("run", write_case(), "-b", backend);
+    assert_last_cell_alone_is_wrong(first_result(&run));
+}
+
+Test(pictures, the_histogram_agrees_with_the_verdict_and_the_graph_ends_at_the_culprit) {
+    const char *backend = "faulty:fault=scaled,op=Tanh,factor=1.00001";
+    gg_test_run runs[] = {GG_GRADGATE("run", write_case(), "-b", backend),
+                          GG_GRADGATE("run", write_case(), "-b", backend, "--no-node-checks")};
+    const char *counts[] = {"culprit.over", "tensors.0.over"};
+    for (int i = 0; i < GG_COUNT(runs); i++) {
+        const json_t *result = first_result(&runs[i]);
+        json_int_t wrong = 0;
+        for (size_t level = 4; level < 10; level++)
+            wrong += json_integer_value(
+                json_array_get(gg_test_json(result, "error_map.histogram"), level));
+        cr_assert(wrong > 0 && wrong == gg_test_number(result, counts[i]));
+    }
+    ASSERT_TEXT(first_result(&runs[0]), "node_errors.0.op", "Neg");
+    ASSERT_TEXT(first_result(&runs[0]), "node_errors.1.node", "squash");
+}
+
+Test(pictures, a_pass_has_none) {
+    gg_test_run run = GG_GRADGATE("run", write_case(), "-b", "cpu");
+    cr_assert_null(json_object_get(first_result(&run), "error_map"));
+}
