@@ -68,7 +68,10 @@ static const gg_fault *fault_for(const faulty *self, const gg_backend_node *node
 static uint32_t supports(void *instance, const gg_backend_node *node) {
     const faulty *self = instance;
     uint32_t answer = gg_cpu_backend.supports(self->cpu, node);
-    const gg_fault *fault = fault_for(self, node, GG_BACKWARD);
+    const gg_fault *fault = fault_for(self, node, GG_FORWARD);
+    if (fault && fault->own_forward)
+        answer |= GG_BACKEND_FORWARD;
+    fault = fault_for(self, node, GG_BACKWARD);
     return answer && fault && fault->own_backward ? answer | GG_BACKEND_BACKWARD : answer;
 }
 

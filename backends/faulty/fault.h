@@ -23,6 +23,10 @@ typedef struct gg_fault {
     const char *node;  // a glob, unless the option `node` gives another
     bool aimable;      // the option `op` may name an operator that is not in `ops`
     bool own_backward; // `plant` is a backward kernel even where the cpu backend has none
+
+    void (*own_forward)(gg_site *site);           // a forward kernel that the cpu backend lacks
+    bool (*applies)(const gg_backend_node *node); // limits by type, shape or attribute, if any
+    const char *needs;                            // the input that shows it, unless any does
 } gg_fault;
 
 // The catalogue (catalogue.c): the fault at an index, or NULL past the last.

@@ -35,7 +35,7 @@ static bool is_operator(const char *name) {
 }
 
 static gg_aim default_aim(const gg_fault *fault) {
-    return (gg_aim){fault, fault->ops, fault->node, fault->phases};
+    return (gg_aim){fault, fault->ops, fault->node, GG_BOTH_PHASES};
 }
 
 static bool read_fault(const char *const *given, gg_aim *aim, gg_backend_error *error) {
@@ -46,7 +46,7 @@ static bool read_fault(const char *const *given, gg_aim *aim, gg_backend_error *
     if (given[NODE])
         aim->node = given[NODE];
     if (given[OP]) {
-        if (!is_operator(given[OP]))
+        if (!is_operator(given[OP]) && gg_cpu_word_index(fault->ops, given[OP]) < 0)
             return refuse(error, "op=%s: the cpu backend has no such operator", given[OP]);
         if (fault->ops && !fault->aimable && gg_cpu_word_index(fault->ops, given[OP]) < 0)
             return refuse(error, "op=%s: %s applies only to %s", given[OP], fault->name,
@@ -57,8 +57,8 @@ static bool read_fault(const char *const *given, gg_aim *aim, gg_backend_error *
         int phase = gg_cpu_word_index("forward backward", given[PHASE]);
         if (phase < 0)
             return refuse(error, "phase=%s: it must be forward or backward", given[PHASE]);
-        aim->phases &= 1U << phase;
-        if (!aim->phases)
+        aim->passes = 1U << phase;
+        if (!(fault->phases & aim->passes))
             return refuse(error, "phase=%s: %s has no such phase", given[PHASE], fault->name);
     }
     return true;
@@ -107,9 +107,9 @@ bool gg_faulty_read_options(const gg_backend_config *config, gg_faulty_options *
 }
 
 // Only * and ? are special, as in gradgate's own globs: node names hold brackets.
-static bool matches(const char *glob, const char *text) {
+static bool matches(const char *glob, const char *text, const char *end) {
     const char *after_star = NULL, *retry = NULL;
-    while (*text) {
+    while (text < end) {
         if (*glob == '*') {
             after_star = ++glob;
             retry = text;
@@ -126,8 +126,16 @@ static bool matches(const char *glob, const char *text) {
     return glob[strspn(glob, "*")] == '\0';
 }
 
+// The nodes of a backward graph are named NODE/backward/..., and count as NODE's backward.
 bool gg_aim_hits(const gg_aim *aim, const gg_backend_node *node, uint32_t phase) {
-    return aim->fault && aim->phases & phase &&
-           (!aim->ops || gg_cpu_word_index(aim->ops, node->op_type) >= 0) &&
-           (!aim->node || matches(aim->node, node->name ? node->name : ""));
+    const gg_fault *fault = aim->fault;
+    if (!fault || (aim->ops && gg_cpu_word_index(aim->ops, node->op_type) < 0))
+        return false;
+    const char *name = node->name ? node->name : "", *graph = strstr(name, "/backward/");
+    bool in_phase = fault->phases & phase ? aim->passes & (graph ? GG_BACKWARD : phase)
+                                          : phase == GG_FORWARD && fault->own_forward;
+    return in_phase &&
+           (!aim->node || matches(aim->node, name, name + strlen(name)) ||
+            (graph && matches(aim->node, name, graph))) &&
+           (!fault->applies || fault->applies(node));
 }

@@ -7,7 +7,7 @@
 typedef struct gg_aim {
     const gg_fault *fault; // NULL for none
     const char *ops, *node;
-    uint32_t phases;
+    uint32_t passes; // a node of a backward graph is a forward call in the backward pass
 } gg_aim;
 
 typedef struct gg_faulty_options {

@@ -39,7 +39,9 @@ static void open_and_plant(gg_cpu_call *call) {
             duplicate(site, site->host->cotangents, node->output_count, sizeof *site->cotangents);
     }
     gg_cpu_require(call, site->results, "out of memory");
-    if (site->fault && site->fault->plant)
+    if (site->fault && site->fault->own_forward && !site->is_backward)
+        site->fault->own_forward(site);
+    else if (site->fault && site->fault->plant)
         site->fault->plant(site);
     else
         gg_site_run(site);

@@ -123,6 +123,17 @@ static void strides_ignored(gg_site *site) {
     gg_site_run(site);
 }
 
+static void forget_permutation(gg_site *site, const gg_backend_tensor **slot) {
+    const gg_backend_tensor *x = *slot;
+    if (x->rank > 1 && x->strides[x->rank - 2] < x->strides[x->rank - 1])
+        forget_strides(site, slot);
+}
+
+static void noncontiguous_backward(gg_site *site) {
+    each_operand(site, forget_permutation);
+    gg_site_run(site);
+}
+
 static void clear(gg_site *site, const gg_site_result *result) {
     (void)site;
     memset(result->tensor->data, 0, bytes_of(result->tensor));
@@ -151,5 +162,8 @@ const gg_fault gg_memory_faults[] = {
      in_place_unsafe},
     {"strides_ignored", "strided inputs are read as if they were contiguous", NULL, GG_BOTH_PHASES,
      strides_ignored},
+    {"noncontiguous_backward", "backward reads permuted tensors as if they were contiguous",
+     "Tanh Sigmoid Swish", GG_BACKWARD, noncontiguous_backward,
+     .needs = "a transposed view of a matrix, which node checks make"},
     {0},
 };
