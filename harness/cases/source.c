@@ -87,6 +87,8 @@ static gg_source with_default_fill(gg_source source) {
 // In float64 or int64, before it is rounded to the source's type.
 static gg_status draw_wide(gg_arena *arena, const gg_source *source, gg_key key,
                            gg_tensor **drawn) {
+    if (source->fill == GG_FILL_NAMED)
+        return gg_named_fill_draw(arena, source, key, drawn);
     bool real = source->fill == GG_FILL_NORMAL || source->fill == GG_FILL_UNIFORM;
     GG_REQUIRE(!real || gg_is_floating(source->type),
                "this fill gives fractions, but the type is %s; use `integers`",

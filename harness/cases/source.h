@@ -16,8 +16,11 @@ typedef enum gg_fill_kind {
     GG_FILL_MASK,      // along the last axis, ones and then zeros; the first row is all ones
     GG_FILL_PADDING,   // the same, with ones and zeros exchanged
     GG_FILL_POSITIONS, // along the last axis, from `lowest` up; never over `highest`
+    GG_FILL_NAMED,
     GG_FILL_DATA,
 } gg_fill_kind;
+
+typedef struct gg_named_fill gg_named_fill;
 
 typedef struct gg_source {
     const char *name;
@@ -28,7 +31,8 @@ typedef struct gg_source {
     gg_fill_kind fill;
     double first, second;    // mean and deviation, or the two ends
     int64_t lowest, highest; // of integers
-    const gg_tensor *data;   // in any type, not yet rounded
+    const gg_named_fill *named;
+    const gg_tensor *data; // in any type, not yet rounded
     bool from_file, convert;
     const gg_idx *idx; // holds the elements if it is set; `data` then only describes them
     bool scaled;       // an element x of the file stands for (x / divisor - mean) / deviation
@@ -60,3 +64,8 @@ bool gg_source_is_random(const gg_source *source);
 
 // The tensor for a key, to which its name is added, rounded to its type.
 gg_status gg_source_draw(gg_arena *arena, const gg_source *source, gg_key key, gg_tensor **tensor);
+
+// The named fills (source_hard.c). If there is none of that name, their names are offered.
+const gg_named_fill *gg_named_fill_find(gg_suggestion *name);
+gg_status gg_named_fill_draw(gg_arena *arena, const gg_source *source, gg_key key,
+                             gg_tensor **drawn);

@@ -85,6 +85,19 @@ static gg_status read_pair(const gg_yaml *pair, const gg_dims *dims, gg_source *
     return GG_OK;
 }
 
+// A named fill, or a constant. A dimension hides a fill of the same name.
+static gg_status read_word(gg_arena *arena, const gg_yaml *word, const gg_dims *dims,
+                           gg_source *source) {
+    gg_suggestion nearest = {.word = word->text};
+    source->named = gg_dims_find(dims, word->text) ? NULL : gg_named_fill_find(&nearest);
+    if (source->named)
+        source->fill = GG_FILL_NAMED;
+    else if (read_values(arena, word, dims, source) != GG_OK)
+        return GG_FAIL(GG_INVALID, "%s: the fill '%s' is no number and no named fill%s",
+                       gg_yaml_place(arena, word), word->text, gg_suggestion_text(&nearest));
+    return GG_OK;
+}
+
 static gg_status read_fill(gg_arena *arena, const gg_yaml *fill, const gg_dims *dims,
                            gg_source *source) {
     static const char *const names[] = {
@@ -96,7 +109,7 @@ static gg_status read_fill(gg_arena *arena, const gg_yaml *fill, const gg_dims *
     if (source->fill == GG_FILL_MASK)
         return GG_OK;
     if (fill->kind == GG_YAML_SCALAR)
-        return read_values(arena, fill, dims, source);
+        return read_word(arena, fill, dims, source);
     GG_TRY(gg_yaml_check_keys(fill, "a fill that is not a number",
                               "normal uniform integers choice distinct"));
     GG_YAML_REQUIRE(fill, fill->count == 1, "a fill has exactly one key");
