@@ -128,7 +128,9 @@ void gg_write_text(FILE *file, const gg_digest *digest, bool in_colour, bool wit
     const char *totals = gg_describe_totals(digest);
     put(&out, gg_equal(gg_describe_verdict(digest), "passed") ? green : red, totals,
         strlen(totals));
-    fputc('\n', file);
+    gg_strings score = gg_describe_mutation(digest->arena, digest->run);
+    fputs(score.count ? " with no fault planted\n\n" : "\n", file);
+    put_lines(&out, score, gg_mutation_fails(digest->run) ? red : yellow);
 }
 
 void gg_console_report(FILE *stream, const json_t *run) {

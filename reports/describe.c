@@ -274,6 +274,11 @@ const char *gg_describe_verdict(const gg_digest *digest) {
         return "incomplete";
     if (outcomes[GG_OUTCOME_ERROR])
         return "error";
+    const json_t *mutation = json_object_get(digest->run, "mutation");
+    if (mutation)
+        return !gg_field_integer(mutation, "scored") ? "nothing was judged"
+               : gg_mutation_fails(digest->run)      ? "failed"
+                                                     : "passed";
     return failures || outcomes[GG_OUTCOME_PASS] || outcomes[GG_OUTCOME_XFAIL]
                ? "passed"
                : "nothing was judged";

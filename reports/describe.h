@@ -25,6 +25,12 @@ const char *gg_describe_fallbacks(gg_arena *arena, const gg_bundle *bundle, int 
 // "12 passed, 1 failed, 0 skipped"
 const char *gg_describe_totals(const gg_digest *digest);
 
+// The outcome of `gradgate mutate`, or no lines (mutation.c).
+gg_strings gg_describe_mutation(gg_arena *arena, const json_t *run);
+
+// Whether its score is below --min-score.
+bool gg_mutation_fails(const json_t *run);
+
 // "passed", "failed", "incomplete", "error" or "nothing was judged". Against a baseline, only
 // a regression fails.
 const char *gg_describe_verdict(const gg_digest *digest);

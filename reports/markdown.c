@@ -86,6 +86,12 @@ gg_status gg_write_markdown(FILE *file, const void *context) {
         fputs("\n### Changes\n", file);
         put_block(file, arena, changes);
     }
+    gg_strings score = gg_describe_mutation(arena, digest->run);
+    if (score.count) {
+        fprintf(file, "\n### Planted faults\n\n`%s`\n", score.items[--score.count]);
+        if (score.count)
+            put_block(file, arena, score);
+    }
     if (digest->causes.count)
         fputs("\n### Failures\n", file);
     put_table(file, arena, gg_table_of_causes(digest, CAUSES_LISTED));

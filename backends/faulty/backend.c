@@ -46,15 +46,20 @@ static void destroy(void *instance) {
     free(instance);
 }
 
-// A line lasts until the next call.
+// A line lasts until the next call. A fault's has its name, description, phases, operators and
+// the input that it needs, between tabs.
 static const char *list(const char *topic, int32_t index) {
-    static _Thread_local char line[256];
+    static const char *const phases[] = {[GG_FORWARD] = "forward",
+                                         [GG_BACKWARD] = "backward",
+                                         [GG_BOTH_PHASES] = "forward backward"};
+    static _Thread_local char line[512];
     if (strcmp(topic, "faults") != 0)
         return gg_cpu_backend.list(topic, index);
     const gg_fault *fault = gg_fault_at(index);
     if (!fault)
         return NULL;
-    snprintf(line, sizeof line, "%s\t%s", fault->name, fault->description);
+    snprintf(line, sizeof line, "%s\t%s\t%s\t%s\t%s", fault->name, fault->description,
+             phases[fault->phases], fault->ops ? fault->ops : "", fault->needs ? fault->needs : "");
     return line;
 }
 

@@ -53,6 +53,23 @@
   backend: onnxruntime
   reason: RNN does not give an activation its default alpha and beta
 
+# Right node by node, and wrong once the optimiser has fused them.
+- case: identity_transpose_then_gemm
+  backend: onnxruntime
+  reason: a Transpose in front of Gemm is taken to swap the axes, whatever its perm
+- case: quantized_linear_resize
+  backend: onnxruntime
+  reason: a linear Resize is run on the quantised integers, which rounds differently
+- case: pad_then_max_pool
+  backend: onnxruntime
+  reason: a Pad of zeros becomes MaxPool's own padding, which never wins
+- case: [layer_normalization_without_keepdims, layer_normalization_fourth_power]
+  backend: onnxruntime
+  reason: the pattern is replaced with a normalisation, whatever its keepdims and its exponent
+- case: "residual_layer_normalization[axis=1]"
+  backend: onnxruntime
+  reason: Add and LayerNormalization are fused into a kernel for the last axis, whatever the axis
+
 # Lost accuracy.
 - case: [layer_normalization_large_mean, group_normalization_large_mean]
   backend: onnxruntime
@@ -62,11 +79,11 @@
   reason: where the length is no power of two, the error grows in proportion to it
 
 # Wrong in the kernels for some processors.
-- case: erf_special_values
+- case: [erf_special_values, erf_type_limits]
   backend: onnxruntime
   sometimes: true
-  reason: on x86-64 with FMA3, erf(NaN) is 1
-- case: [clip_int64, clip_int64_small_limits, max_int64, min_int64, sign_int64]
+  reason: on x86-64 with FMA3, erf(NaN) is 1 or -1
+- case: ["clip_int64*", "max_int64*", "min_int64*", sign_int64]
   backend: onnxruntime
   sometimes: true
   reason: on x86-64, int64 values are ordered wrongly where bit 31 is set

@@ -1,5 +1,6 @@
 # Formulas that runtimes recognise and replace with one kernel, and near misses of them. The data
 # is a cube, so that another axis still has the right shape.
+# Runtimes match patterns by operator version, and know the most of them at opset 17.
 
 - name: layer_normalization_by_hand
   dims: {axis: [-1, 1], keep: 1, power: 2}
@@ -48,6 +49,7 @@
 
 - name: residual_layer_normalization
   seed: 1
+  opset: 17
   dims: {axis: [-1, 1]}
   inputs: {x: {shape: [6, 6, 6]}, skip: {shape: [6, 6, 6]}}
   parameters: {scale: {shape: [6]}, bias: {shape: [6]}}
@@ -61,6 +63,7 @@
 - name: gelu_by_hand
   <<: &gelu
     seed: 1
+    opset: 17
     inputs: {x: {shape: [2, 3, 33]}}
     requires_grad: [x]
     graph:
@@ -77,6 +80,7 @@
 
 - name: swish_by_hand
   seed: 1
+  opset: 17
   inputs: {x: {shape: [3, 33]}, other: {shape: [3, 33]}}
   graph:
     - {op: Sigmoid, inputs: [x], outputs: [gate]}
@@ -87,6 +91,7 @@
 
 - name: relu_then_clip
   seed: 1
+  opset: 17
   dims: {low: [-2, 1], high: [-1, 2]}
   inputs: {x: {shape: [67], fill: {normal: [0, 2]}}}
   parameters: {min: {shape: [], fill: low}, max: {shape: [], fill: high}}
@@ -97,6 +102,7 @@
 
 - name: transposes_around_a_reduction
   seed: 1
+  opset: 17
   dims: {keep: [0, 1]}
   inputs: {x: {shape: [4, 4, 4, 4]}}
   parameters: {axes: {values: [1]}}
@@ -108,6 +114,7 @@
 # The round trip drops the fraction, so the two casts do not cancel.
 - name: cast_there_and_back
   seed: 1
+  opset: 17
   inputs: {x: {shape: [67], fill: {normal: [0, 9]}}}
   requires_grad: []
   graph:

@@ -1,8 +1,10 @@
 # What runtimes fold into a matrix product, and near misses that they must leave alone. The
 # matrices are square, so that a wrong fusion still has the right shape.
+# Runtimes match patterns by operator version, and know the most of them at opset 17.
 
 - name: transpose_then_gemm
   seed: 1
+  opset: 17
   dims: {flag: [0, 1]}
   inputs: {a: {shape: [9, 9]}, b: {shape: [9, 9]}, c: {shape: [9]}}
   graph:
@@ -11,6 +13,7 @@
 
 - name: identity_transpose_then_gemm
   seed: 1
+  opset: 17
   inputs: {a: {shape: [9, 9]}, b: {shape: [9, 9]}, c: {shape: [9]}}
   graph:
     - {op: Transpose, inputs: [a], outputs: [t], attributes: {perm: [0, 1]}}
@@ -18,6 +21,7 @@
 
 - name: gemm_then_transpose
   seed: 1
+  opset: 17
   inputs: {a: {shape: [9, 9]}, b: {shape: [9, 9]}}
   graph:
     - {op: Gemm, inputs: [a, b], outputs: [h], attributes: {transB: 1}}
@@ -25,6 +29,7 @@
 
 - name: transposes_then_mat_mul
   seed: 1
+  opset: 17
   inputs: {a: {shape: [5, 5, 5]}, b: {shape: [5, 5, 5]}}
   graph:
     - {op: Transpose, inputs: [a], outputs: [last], attributes: {perm: [0, 2, 1]}}
@@ -40,6 +45,7 @@
 # The bias is by column, by row, or whole.
 - name: mat_mul_bias_relu
   seed: 1
+  opset: 17
   dims: {rows: [1, 9], columns: [1, 9]}
   inputs: {x: {shape: [9, 9]}}
   parameters: {w: {shape: [9, 9]}, bias: {shape: [rows, columns]}}
@@ -50,6 +56,7 @@
 
 - name: mat_mul_bias_second_consumer
   seed: 1
+  opset: 17
   inputs: {x: {shape: [9, 9]}}
   parameters: {w: {shape: [9, 9]}, bias: {shape: [9]}}
   graph:
@@ -59,6 +66,7 @@
 
 - name: scaled_mat_mul
   seed: 1
+  opset: 17
   dims: {n: [1, 9]}
   inputs: {a: {shape: [2, 9, 9]}, b: {shape: [2, 9, 9]}}
   parameters: {scale: {shape: [n], fill: {uniform: [2, 4]}}}
@@ -70,6 +78,7 @@
 
 - name: attention_by_hand
   seed: 1
+  opset: 17
   dims: {axis: [-1, -2]}
   inputs:
     q: {shape: [2, 2, 8, 8]}

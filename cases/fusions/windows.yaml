@@ -1,8 +1,10 @@
 # What runtimes fold into a convolution or a pool, and near misses that they must leave alone.
+# Runtimes match patterns by operator version, and know the most of them at opset 17.
 
 - name: conv_batch_normalization_relu
   <<: &normalized
     seed: 1
+    opset: 17
     inputs: {x: {shape: [2, 4, 6, 6]}}
     parameters:
       w: {shape: [4, 4, 3, 3], fill: {normal: [0, 0.2]}}
@@ -25,6 +27,7 @@
 # Only a constant for each channel can go into the weights; the image is as wide as it has channels.
 - name: conv_mul_add
   seed: 1
+  opset: 17
   dims: {channels: [1, 4], columns: [1, 4]}
   inputs: {x: {shape: [2, 4, 6, 6]}}
   parameters:
@@ -39,6 +42,7 @@
 
 - name: conv_residual_leaky_relu
   seed: 1
+  opset: 17
   inputs: {x: {shape: [1, 16, 5, 5]}}
   parameters: {w: {shape: [16, 16, 3, 3], fill: {normal: [0, 0.1]}}, b: {shape: [16]}}
   graph:
@@ -48,6 +52,7 @@
 
 - name: pad_then_conv
   seed: 1
+  opset: 17
   dims: {value: [0, 2]}
   inputs: {x: {shape: [2, 3, 5, 6]}}
   parameters:
@@ -61,6 +66,7 @@
 
 - name: reflect_then_conv
   seed: 1
+  opset: 17
   inputs: {x: {shape: [2, 3, 5, 6]}}
   parameters: {pads: {values: [0, 0, 1, 1, 0, 0, 1, 1]}, w: {shape: [4, 3, 3, 3]}}
   graph:
@@ -70,6 +76,7 @@
 # These zeros win against negative data, which a pool's own padding never does.
 - name: pad_then_max_pool
   seed: 1
+  opset: 17
   inputs: {x: {shape: [2, 3, 5, 6], fill: {normal: [-2, 1]}}}
   parameters: {pads: {values: [0, 0, 1, 1, 0, 0, 1, 1]}}
   graph:
@@ -79,6 +86,7 @@
 # These zeros count, whatever the pool does with its own padding.
 - name: pad_then_average_pool
   seed: 1
+  opset: 17
   dims: {own: [0, 1]}
   inputs: {x: {shape: [2, 3, 5, 6]}}
   parameters: {pads: {values: [0, 0, 1, 1, 0, 0, 1, 1]}}

@@ -16,6 +16,7 @@ enum {
     GG_SHRINK = 16,
     GG_EXPORT = 32,
     GG_REPORT = 1024,
+    GG_MUTATE = 2048,
 };
 
 typedef struct gg_options {
@@ -23,6 +24,8 @@ typedef struct gg_options {
     const char *program, *command_line;
     gg_strings paths, backends, globs, operators, tolerances, expect;
     gg_strings dtypes, dims;
+    gg_strings faults;
+    const char *min_score;
     const char *out, *write_expect, *shard, *baseline, *rtol, *atol;
     int64_t seed, seeds, jobs, threads; // seed and seeds are -1 unless given
     bool help, fail_fast, no_shipped_tolerances, list_operators, list_faults, gradient_graph;
@@ -73,11 +76,17 @@ const char *gg_report_folder(const gg_options *options);
 // Writes a run's files, prints its report and its errors, and gives its exit status.
 int gg_report_deliver(const json_t *run, const char *folder);
 
+// `gradgate run`, with a step after the jobs. It is given their results, and fills an object with
+// more fields for the report.
+typedef gg_status gg_sequel(gg_plan *plan, json_t *const *results, json_t *fields);
+gg_status gg_run_and_then(gg_options *options, gg_sequel *sequel, int *exit_status);
+
 // Each sets the exit status. One that is not GG_OK is printed, and means GG_EXIT_ERROR.
 gg_status gg_command_run(gg_options *options, int *exit_status);
 gg_status gg_command_report(gg_options *options, int *exit_status);
 gg_status gg_command_list(gg_options *options, int *exit_status);
 gg_status gg_command_backends(gg_options *options, int *exit_status);
 gg_status gg_command_calibrate(gg_options *options, int *exit_status);
+gg_status gg_command_mutate(gg_options *options, int *exit_status);
 gg_status gg_command_shrink(gg_options *options, int *exit_status);
 gg_status gg_command_export(gg_options *options, int *exit_status);

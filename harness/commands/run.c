@@ -22,6 +22,7 @@ typedef struct {
     gg_plan plan;
     gg_shard shard;
     gg_rules expected;
+    gg_sequel *sequel; // or NULL
     const char *folder;
     double start;
 
@@ -185,11 +186,12 @@ static gg_status prepare(run *r) {
 }
 
 // Under the lock.
-static gg_status conclude(run *r, int *exit_status) {
+static gg_status conclude(run *r, json_t *more_fields, int *exit_status) {
     const gg_options *options = r->options;
     bool cut = r->done < r->plan.job_count;
     const char *cause = r->unwritable[0] ? r->unwritable : "stopped by --fail-fast";
     json_t *report = assemble(options->arena, r, cut ? cause : NULL);
+    json_object_update(report, more_fields);
     if (cut && !r->unwritable[0])
         json_object_set_new(report, "fail_fast", json_true());
     bool full = !options->globs.count && !options->operators.count && !options->settings.no_grad &&
@@ -212,9 +214,12 @@ static gg_status judge_and_report(run *r, int *exit_status) {
     gg_status status = prepare(r);
     if (status == GG_OK)
         gg_plan_run(&r->plan, judge_job, r);
+    json_t *more_fields = gg_json_hold(r->options->arena, json_object());
+    if (status == GG_OK && r->sequel && r->done == r->plan.job_count)
+        status = r->sequel(&r->plan, r->results, more_fields);
     pthread_mutex_lock(&r->lock);
     if (status == GG_OK && !gg_watch_interrupted())
-        status = conclude(r, exit_status);
+        status = conclude(r, more_fields, exit_status);
     pthread_mutex_unlock(&r->lock);
     gg_plan_finish(&r->plan);
     gg_watch_stop();
@@ -223,8 +228,9 @@ static gg_status judge_and_report(run *r, int *exit_status) {
     return status;
 }
 
-gg_status gg_command_run(gg_options *options, int *exit_status) {
-    run r = {options, .start = gg_seconds_now(), .lock = PTHREAD_MUTEX_INITIALIZER};
+gg_status gg_run_and_then(gg_options *options, gg_sequel *sequel, int *exit_status) {
+    run r = {options, .sequel = sequel, .start = gg_seconds_now(),
+             .lock = PTHREAD_MUTEX_INITIALIZER};
     const char *out = gg_report_folder(options);
     int lock;
     GG_TRY(gg_shard_parse(options->shard, &r.shard));
@@ -233,4 +239,8 @@ gg_status gg_command_run(gg_options *options, int *exit_status) {
     gg_status status = judge_and_report(&r, exit_status);
     gg_shard_leave(options->arena, &r.shard, out, lock, *exit_status != GG_EXIT_PASS);
     return status;
+}
+
+gg_status gg_command_run(gg_options *options, int *exit_status) {
+    return gg_run_and_then(options, NULL, exit_status);
 }

@@ -9,6 +9,7 @@
 typedef struct gg_settings {
     gg_rules shipped_rules, user_rules; // the case's own come between them
     const char *shipped_cases;          // their folder, as a real path
+    bool no_case_rules;
     gg_dims dims;
     bool no_node_checks, no_grad, no_fallback, deterministic, finite_differences;
     bool thorough; // measure all noise twice, for calibrate

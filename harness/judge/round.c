@@ -19,8 +19,9 @@ static bool is_as_shipped(const gg_settings *settings, const gg_problem *problem
 gg_status gg_select_rules(const gg_settings *settings, const gg_problem *problem,
                           const gg_backend_spec *backend, gg_rules *rules) {
     gg_rules own = {0};
-    GG_TRY(gg_rules_read(problem->arena, gg_yaml_get(problem->origin->yaml, "tolerance"),
-                         GG_RULE_CASE, &own));
+    if (!settings->no_case_rules)
+        GG_TRY(gg_rules_read(problem->arena, gg_yaml_get(problem->origin->yaml, "tolerance"),
+                             GG_RULE_CASE, &own));
     const gg_rules *lists[] = {&settings->shipped_rules, &own, &settings->user_rules};
     gg_subject subject = {problem->origin, backend, problem->dtype};
     bool as_shipped = is_as_shipped(settings, problem);

@@ -2,7 +2,7 @@
 "use strict";
 
 function verdictOf(run) {
-  const {results, baseline, incomplete} = run, regressions = regressionsOf(run).length;
+  const {results, baseline, incomplete, mutation} = run, regressions = regressionsOf(run).length;
   const failed = results.filter(({status}) => statusOf(status).fails).length;
   const has = (...names) => results.some(({status}) => names.includes(status));
   if (regressions) return ["fail", `${spellAmount(regressions, "regression")} against the baseline`];
@@ -10,6 +10,8 @@ function verdictOf(run) {
   if (incomplete) return ["error", "Incomplete"];
   if (has("error")) return ["error", "Some cases could not be run"];
   if (failed) return ["xfail", "Nothing got worse, but old failures remain"];
+  if (mutation?.scored)
+    return [mutation.score < mutation.min_score ? "fail" : "pass", `${spellScore(mutation.score)} of planted faults caught`];
   return has("pass", "xfail") ? ["pass", "Passed"] : ["error", "Nothing was judged"];
 }
 

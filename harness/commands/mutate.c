@@ -1,0 +1,132 @@
+// gradgate mutate: run the cases on cpu, then plant faults under those that it does not fail.
+#include "harness/commands/commands.h"
+
+#include "harness/commands/watch.h"
+#include "harness/judge/result.h"
+#include "harness/mutation/mutation.h"
+#include "reports/fields.h"
+#include "reports/reports.h"
+
+#include <string.h>
+
+typedef struct {
+    gg_plan *plan;
+    json_t *const *clean;  // by job
+    gg_surveyed *surveyed; // by job
+    gg_mutants mutants;
+    json_t **judged; // by mutant
+    atomic_int done;
+} mutation;
+
+static gg_status read_min_score(const gg_options *options, double *score) {
+    const char *text = options->min_score ? options->min_score : "0";
+    bool percent = gg_ends_with(text, "%");
+    bool valid =
+        gg_parse_real(gg_format(options->arena, "%.*s", (int)strlen(text) - percent, text), score);
+    *score /= percent ? 100 : 1;
+    GG_REQUIRE(valid && *score >= 0 && *score <= 1,
+               "--min-score takes a number from 0 to 1, or from 0%% to 100%%, not '%s'", text);
+    return GG_OK;
+}
+
+static gg_status parse_backend(gg_arena *arena, const gg_plan *plan, const char *text,
+                               gg_backend_spec *spec) {
+    return gg_backend_parse(arena, text, gg_shipped(arena, "plugins"), (int)plan->options->threads,
+                            spec);
+}
+
+// A case that fails with no fault planted would seem to catch them all.
+static bool survey(void *context, int index, gg_worker *worker) {
+    mutation *m = context;
+    const gg_job *job = &m->plan->jobs[index];
+    gg_outcome clean = gg_outcome_of(m->clean[index]);
+    if (clean == GG_OUTCOME_PASS || clean == GG_OUTCOME_UNSUPPORTED)
+        m->surveyed[index] =
+            (gg_surveyed){job, gg_mutation_survey(&m->plan->options->settings, job, worker)};
+    return true;
+}
+
+// The faulty backend stands in for cpu, so that the rules for cpu are the ones measured.
+static bool judge_mutant(void *context, int index, gg_worker *clean) {
+    mutation *m = context;
+    const gg_settings *settings = &m->plan->options->settings;
+    const gg_mutant *mutant = &m->mutants.items[index];
+    gg_arena arena = {0};
+    gg_backend_spec spec;
+    gg_worker worker = {.spec = &spec};
+    bool parsed = parse_backend(&arena, m->plan, gg_mutant_backend(&arena, mutant), &spec) == GG_OK;
+    if (parsed && !mutant->no_kernel)
+        gg_backend_probe(&arena, &spec, settings->timeout, &worker);
+    if (parsed && spec.status == GG_OK) {
+        const gg_job *job;
+        spec.name = clean->spec->name;
+        json_t *json = m->judged[index] = gg_mutant_judge(settings, mutant, &worker, &job);
+        gg_plan planted = {m->plan->options, .backends = &spec};
+        if (job && !mutant->no_kernel)
+            gg_result_set_text(json, "repro", gg_plan_command(&arena, &planted, job, "run"));
+        gg_console_progress(stderr, ++m->done, m->mutants.count, json);
+    }
+    gg_worker_stop(&worker);
+    gg_arena_free(&arena);
+    return m->judged[index] && !gg_watch_interrupted();
+}
+
+static gg_status list_mutants(mutation *m, int job_count) {
+    const gg_options *options = m->plan->options;
+    gg_backend_spec faulty;
+    gg_worker worker;
+    GG_TRY(parse_backend(options->arena, m->plan, "faulty:fault=scaled", &faulty));
+    gg_backend_probe(options->arena, &faulty, options->settings.timeout, &worker);
+    gg_worker_stop(&worker);
+    GG_REQUIRE(faulty.status == GG_OK, "-b faulty: %s", faulty.problem);
+    gg_mutants all = gg_mutants_list(options->arena, &faulty.faults, m->surveyed, job_count);
+    for (int i = 0; i < all.count; i++)
+        if (!options->faults.count || gg_any_glob_matches(&options->faults, all.items[i].fault))
+            GG_PUSH(options->arena, m->mutants.items, m->mutants.count, all.items[i]);
+    return GG_OK;
+}
+
+static gg_status judge_mutants(mutation *m, json_t *list) {
+    gg_arena *arena = m->plan->options->arena;
+    gg_plan queue = *m->plan;
+    queue.job_count = m->mutants.count;
+    queue.jobs = GG_NEW(arena, gg_job, queue.job_count);
+    m->judged = GG_NEW(arena, json_t *, queue.job_count);
+    gg_plan_run(&queue, judge_mutant, m);
+    for (int i = 0; i < m->mutants.count; i++)
+        if (m->judged[i])
+            json_array_append_new(list, m->judged[i]);
+    GG_REQUIRE((int)json_array_size(list) == m->mutants.count,
+               "the faulty backend could not be started");
+    return GG_OK;
+}
+
+static gg_status mutate(gg_plan *plan, json_t *const *clean, json_t *fields) {
+    gg_arena *arena = plan->options->arena;
+    mutation m = {plan, clean, GG_NEW(arena, gg_surveyed, plan->job_count)};
+    double min_score;
+    GG_TRY(read_min_score(plan->options, &min_score));
+    gg_plan_run(plan, survey, &m);
+    int usable = 0;
+    for (int i = 0; i < plan->job_count; i++)
+        if (m.surveyed[i].job)
+            m.surveyed[usable++] = m.surveyed[i];
+    json_t *list = json_array();
+    gg_status status = list_mutants(&m, usable);
+    if (status == GG_OK)
+        status = judge_mutants(&m, list);
+    while (usable)
+        json_decref(m.surveyed[--usable].nodes);
+
+    json_t *score = gg_mutation_score(list);
+    json_object_set_new(fields, "mutation", score);
+    json_object_set_new(score, "min_score", json_real(min_score));
+    return status;
+}
+
+gg_status gg_command_mutate(gg_options *options, int *exit_status) {
+    double min_score;
+    GG_TRY(read_min_score(options, &min_score));
+    gg_strings_add(options->arena, &options->backends, "cpu");
+    return gg_run_and_then(options, mutate, exit_status);
+}
