@@ -9,6 +9,15 @@ add_executable(gradgate main.c)
 target_link_libraries(gradgate PRIVATE gg_harness)
 set_target_properties(gradgate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# The process of one rank. Only it links MPI, so the rest runs where there is none.
+pkg_check_modules(OPEN_MPI IMPORTED_TARGET ompi-c)
+if(OPEN_MPI_FOUND)
+  add_executable(gradgate-rank rank.c)
+  target_link_libraries(gradgate-rank PRIVATE gg_harness PkgConfig::OPEN_MPI)
+  set_target_properties(gradgate-rank PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  install(TARGETS gradgate-rank DESTINATION bin)
+endif()
+
 # The program finds what it ships beside itself.
 foreach(folder cases tolerances)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)

@@ -51,10 +51,11 @@ typedef struct gg_call {
     int input_count, output_count; // as the node lists them
     const gg_tensor **in;
     gg_tensor **out;
-    void *plan;      // what the shape rule worked out, for the other rules
-    gg_arena *arena; // for the plan, and for scratch memory
-    gg_key key;      // for random operators
-    bool emitted;    // by a rule, so it is no node of the user's
+    void *plan;            // what the shape rule worked out, for the other rules
+    gg_arena *arena;       // for the plan, and for scratch memory
+    gg_key key;            // for random operators
+    const gg_tensor *mask; // of a Dropout: a backend's, in place of its own draw; may be NULL
+    bool emitted;          // by a rule, so it is no node of the user's
 } gg_call;
 
 struct gg_builder;

@@ -51,7 +51,8 @@ static gg_update adam_element(const gg_update_plan *plan, gg_update x, double g,
     double kept = o->kind == GG_ADAMW ? 1 - plan->rate * o->weight_decay : 1;
 
     double m_size = fabs(x.moments[0]) + (1 - o->beta1 + beta_share) * g_size;
-    double v_size = x.moments[1] + (1 - o->beta2) * fabs(g) * g_size + beta_share * g * g;
+    double g_reach = fabs(g) + 0x1p-24 * g_size;
+    double v_size = x.moments[1] + (1 - o->beta2) * g_reach * g_size + beta_share * g * g;
     double root_error = v > 0 ? root * v_size / (2 * v) : 0;
     double move_size = step_size * m_size / divisor +
                        fabs(move) * (1 + plan->correction_error + root_error / divisor);

@@ -5,7 +5,7 @@ foreach(folder movement number real integer)
 endforeach()
 
 # All but the entry point, so that the faulty backend can wrap it.
-add_library(cpu_kernels STATIC array.c backend.c call.c convert.c supports.c window.c
+add_library(cpu_kernels STATIC array.c backend.c call.c convert.c supports.c training.c window.c
             ${movement_sources})
 target_include_directories(cpu_kernels PUBLIC ${PROJECT_SOURCE_DIR}/include ..)
 target_compile_definitions(cpu_kernels PRIVATE GG_CPU_VERSION="${PROJECT_VERSION}")

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cpu/kernel.h"
+#include "cpu/training.h"
 
 void gg_cpu_openblas_sgemm(const gg_cpu_product *p, void *context) {
     (void)context;
@@ -77,4 +78,10 @@ const gg_backend gg_cpu_backend = {
     .forward = forward,
     .backward = backward,
     .release_saved = release_saved,
+    .accumulate = gg_cpu_accumulate,
+    .reset = gg_cpu_reset,
+    .all_reduce = gg_cpu_all_reduce,
+    .unscale = gg_cpu_unscale,
+    .clip = gg_cpu_clip,
+    .update = gg_cpu_update,
 };

@@ -7,6 +7,7 @@
 typedef struct {
     gg_faulty_options options;
     void *cpu;
+    int32_t mode;
     char texts[]; // what the options point to
 } faulty;
 
@@ -30,6 +31,7 @@ static gg_backend_status create(const gg_backend_config *config, void **instance
     }
     char *room = self->texts;
     self->options = options;
+    self->mode = GG_BACKEND_NO_MODE;
     self->options.fault.ops = keep(&room, ops);
     self->options.fault.node = keep(&room, node);
     gg_backend_status status =
@@ -86,7 +88,8 @@ static gg_backend_status serve(const faulty *self, gg_backend_call *call, uint32
                     .cpu = self->cpu,
                     .sgemm = self->options.sgemm,
                     .factor = self->options.factor,
-                    .is_backward = phase == GG_BACKWARD};
+                    .is_backward = phase == GG_BACKWARD,
+                    .mode = self->mode};
     return gg_site_serve(&site);
 }
 
@@ -102,9 +105,57 @@ static void release_saved(void *instance, void *saved) {
     gg_cpu_backend.release_saved(((faulty *)instance)->cpu, saved);
 }
 
+static void set_mode(void *instance, int32_t mode) {
+    ((faulty *)instance)->mode = mode;
+}
+
+static gg_backend_status serve_slot(const faulty *self, gg_cpu_slot *clean,
+                                    gg_backend_training *call) {
+    const gg_fault *fault = self->options.fault.fault;
+    return (fault && fault->replaces == clean ? fault->slot : clean)(self->cpu, call);
+}
+
+static gg_backend_status accumulate(void *instance, gg_backend_training *call) {
+    return serve_slot(instance, gg_cpu_accumulate, call);
+}
+
+static gg_backend_status reset(void *instance, gg_backend_training *call) {
+    return serve_slot(instance, gg_cpu_reset, call);
+}
+
+static gg_backend_status all_reduce(void *instance, gg_backend_training *call) {
+    return serve_slot(instance, gg_cpu_all_reduce, call);
+}
+
+static gg_backend_status unscale(void *instance, gg_backend_training *call) {
+    return serve_slot(instance, gg_cpu_unscale, call);
+}
+
+static gg_backend_status clip(void *instance, gg_backend_training *call) {
+    return serve_slot(instance, gg_cpu_clip, call);
+}
+
+static gg_backend_status update(void *instance, gg_backend_training *call) {
+    return serve_slot(instance, gg_cpu_update, call);
+}
+
 const gg_backend *gradgate_backend(void) {
-    static const gg_backend table = {GG_BACKEND_ABI, sizeof table, "faulty", create,
-                                     destroy,        list,         supports, forward,
-                                     backward,       release_saved};
+    static const gg_backend table = {GG_BACKEND_ABI,
+                                     sizeof table,
+                                     "faulty",
+                                     create,
+                                     destroy,
+                                     list,
+                                     supports,
+                                     forward,
+                                     backward,
+                                     release_saved,
+                                     .set_mode = set_mode,
+                                     accumulate,
+                                     reset,
+                                     all_reduce,
+                                     unscale,
+                                     clip,
+                                     update};
     return &table;
 }

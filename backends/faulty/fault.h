@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cpu/number.h"
+#include "cpu/training.h"
 
 typedef struct gg_site gg_site;
 typedef void gg_sgemm(const gg_cpu_product *product, void *site);
@@ -27,6 +28,9 @@ typedef struct gg_fault {
     void (*own_forward)(gg_site *site);           // a forward kernel that the cpu backend lacks
     bool (*applies)(const gg_backend_node *node); // limits by type, shape or attribute, if any
     const char *needs;                            // the input that shows it, unless any does
+
+    // A fault of training has no phases: `slot` stands in for the cpu backend's slot `replaces`.
+    gg_cpu_slot *replaces, *slot;
 } gg_fault;
 
 // The catalogue (catalogue.c): the fault at an index, or NULL past the last.
@@ -60,6 +64,7 @@ struct gg_site {
     gg_sgemm *sgemm; // the correct product
     double factor;   // the option
     bool is_backward;
+    int32_t mode; // that the host last set
 };
 
 // Does the call with the site's fault planted (site.c).

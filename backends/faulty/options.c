@@ -43,6 +43,8 @@ static bool read_fault(const char *const *given, gg_aim *aim, gg_backend_error *
     if (!fault)
         return refuse(error, "unknown fault '%s'; " HOW_TO_LIST, given[FAULT]);
     *aim = default_aim(fault);
+    if (fault->slot && (given[NODE] || given[OP]))
+        return refuse(error, "%s is a fault of training, and is aimed at no node", fault->name);
     if (given[NODE])
         aim->node = given[NODE];
     if (given[OP]) {

@@ -119,10 +119,7 @@ static gg_status read_case(gg_arena *arena, gg_case *c, const gg_dims *forced, g
     int kinds =
         !!gg_yaml_get(yaml, "op") + !!gg_yaml_get(yaml, "graph") + !!gg_yaml_get(yaml, "model");
     GG_YAML_REQUIRE(yaml, kinds == 1, "a case needs exactly one of `op`, `graph` and `model`");
-    const gg_yaml *train = gg_yaml_get(yaml, "train"), *dtypes = gg_yaml_get(yaml, "dtypes");
-    if (train)
-        return GG_FAIL(GG_INVALID, "%s: this release does not run training cases",
-                       gg_yaml_place(arena, train));
+    const gg_yaml *dtypes = gg_yaml_get(yaml, "dtypes");
     GG_TRY(gg_yaml_integer(gg_yaml_get(yaml, "seed"), "seed", 0, INT64_MAX, &c->seed));
     for (int i = 0; i < gg_yaml_length(dtypes); i++) {
         gg_dtype type = GG_NO_TYPE;

@@ -1,4 +1,5 @@
 // Shapes and valid data for the inputs of a model, where the case does not give them.
+#include "harness/cases/batches.h"
 #include "harness/cases/model_search.h"
 
 #include <inttypes.h>
@@ -22,6 +23,28 @@ static gg_status read_sources(gg_problem *problem, const gg_yaml *inputs) {
                               &problem->sources[i]));
     }
     return GG_OK;
+}
+
+static bool names_inner_axis(const gg_graph *graph, const char *symbol) {
+    for (const gg_port *port = graph->inputs; port < graph->inputs + graph->input_count; port++)
+        for (int axis = 1; axis < port->shape.rank; axis++)
+            if (gg_equal(port->symbols[axis], symbol))
+                return true;
+    return false;
+}
+
+// In training, the first axis of an input is the batch, whatever `dims` says of it.
+static void set_batch_dims(gg_problem *problem) {
+    const gg_graph *graph = &problem->model.graph;
+    for (int i = 0; problem->batch && i < graph->input_count; i++) {
+        const gg_port *port = &graph->inputs[i];
+        const gg_source *source = &problem->sources[i];
+        if (!port->shape.rank || port->shape.dim[0] >= 0 || (source->has_shape && !source->rows))
+            continue;
+        const char *symbol = gg_axis_symbol(problem->arena, port, 0);
+        if (!names_inner_axis(graph, symbol))
+            gg_dims_set(problem->arena, &problem->dims, symbol, problem->batch);
+    }
 }
 
 // A file or an explicit shape sets the symbolic dimensions that are still open.
@@ -93,6 +116,8 @@ gg_status gg_problem_complete_inputs(gg_problem *problem, const gg_yaml *inputs)
     bool *open = GG_NEW(problem->arena, bool, graph->input_count), any_open = false;
     GG_TRY(read_sources(problem, inputs));
     GG_TRY(gg_check_dim_names(problem));
+    GG_TRY(gg_problem_cut_inputs(problem));
+    set_batch_dims(problem);
     for (int i = 0; i < graph->input_count; i++) {
         GG_TRY(learn_dims(problem, &graph->inputs[i], &problem->sources[i]));
         graph->inputs[i].type = problem->sources[i].type;

@@ -57,6 +57,8 @@ typedef struct gg_problem {
     bool gradients_demanded;   // by name, so an operator with no rule is an error
     const gg_yaml *no_grad;
     gg_loss loss;
+    double loss_scale; // the cotangent of the loss; 0 stands for 1
+    int64_t batch;     // of a training case, or 0
 
     // From a recording's data.json; NAN if it has none.
     double recorded_rtol, recorded_atol;

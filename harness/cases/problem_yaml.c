@@ -2,6 +2,7 @@
 #include "harness/cases/graph_yaml.h"
 
 #include "core/onnx.h"
+#include "harness/cases/batches.h"
 #include "harness/cases/loss.h"
 #include "reference/trace.h"
 
@@ -146,6 +147,7 @@ static gg_status build_model(gg_problem *problem, const gg_case *c) {
                                       : gg_read_graph(&reader, c->yaml, graph));
     GG_TRY(gg_check_operators(&problem->model));
     GG_TRY(read_tensors(problem, "inputs", add_input));
+    GG_TRY(gg_problem_cut_inputs(problem));
     GG_TRY(read_tensors(problem, "parameters", add_parameter));
     GG_YAML_TRY(c->yaml, gg_graph_sort(graph));
     return GG_OK;
@@ -197,6 +199,9 @@ gg_status gg_problem_from_yaml(gg_problem *problem) {
     int64_t rounds = 1;
     GG_TRY(gg_yaml_integer(gg_yaml_get(c->yaml, "repeat"), "repeat", 1, INT32_MAX, &rounds));
     problem->rounds = (int)rounds;
+    GG_TRY(gg_yaml_integer(gg_yaml_get(gg_yaml_get(c->yaml, "train"), "batch"), "batch", 1,
+                           INT32_MAX, &problem->batch));
     GG_TRY(file ? read_model(problem, c, file) : build_model(problem, c));
-    return gg_loss_read(problem, gg_yaml_get(c->yaml, "loss"));
+    GG_TRY(gg_loss_read(problem, gg_yaml_get(c->yaml, "loss")));
+    return gg_target_cut(problem->arena, &problem->loss.target, problem->batch);
 }

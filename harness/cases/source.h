@@ -37,6 +37,10 @@ typedef struct gg_source {
     const gg_idx *idx; // holds the elements if it is set; `data` then only describes them
     bool scaled;       // an element x of the file stands for (x / divisor - mean) / deviation
     double divisor, mean, deviation;
+
+    // In training, a data set has this many rows, and `shape` and `data` are of its first batch.
+    int64_t rows;
+    const gg_tensor *all_rows; // NULL if they are generated
 } gg_source;
 
 // Reads a tensor's YAML, as far as it goes: the type and the shape may stay open.

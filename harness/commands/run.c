@@ -52,7 +52,7 @@ static bool judge_job(void *context, int index, gg_worker *worker) {
                          : gg_result_without_run(job, backend, "skipped", backend->problem);
     gg_arena arena = {0};
     gg_result_set_text(result, "repro", gg_plan_command(&arena, &r->plan, job, "run"));
-    if (json_object_get(result, "culprit"))
+    if (json_object_get(result, "culprit") && !json_object_get(result, "training"))
         gg_result_set_text(
             result, "shrink",
             gg_format(&arena, "%s --out repro", gg_plan_command(&arena, &r->plan, job, "shrink")));

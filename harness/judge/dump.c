@@ -9,11 +9,10 @@ enum { LONGEST_NAME = 240 };
 
 // `name` is "loss", or a folder, a slash and a user's name. A name too long for a file is cut, and
 // made unique again by a hash.
-static gg_status dump(const gg_round_record *record, const char *folder, const char *name,
-                      const gg_tensor *tensor, bool exact) {
+gg_status gg_dump_tensor(gg_arena *arena, const char *folder, const char *name,
+                         const gg_tensor *tensor, bool exact) {
     if (!tensor)
         return GG_OK;
-    gg_arena *arena = record->trial.arena;
     const char *slash = strchr(name, '/'), *own = slash ? slash + 1 : name;
     const char *file = gg_escape_file_name(arena, own);
     if (strlen(file) > LONGEST_NAME)
@@ -27,8 +26,9 @@ static gg_status dump(const gg_round_record *record, const char *folder, const c
 
 static gg_status dump_given(const gg_round_record *record, const char *folder, const char *kind,
                             const char *name, const gg_value *value) {
-    return dump(record, folder, gg_format(record->trial.arena, "%s/%s", kind, name),
-                value ? value->given : NULL, false);
+    return gg_dump_tensor(record->trial.arena, folder,
+                          gg_format(record->trial.arena, "%s/%s", kind, name),
+                          value ? value->given : NULL, false);
 }
 
 gg_status gg_dump_round(const char *folder, const gg_round_record *record) {
@@ -48,10 +48,11 @@ gg_status gg_dump_round(const char *folder, const gg_round_record *record) {
     const gg_observation *o = &record->observation;
     const char *expected = gg_format(trial->arena, "%s/expected", folder);
     for (int i = 0; i < trial->target_count; i++) {
-        GG_TRY(dump(record, folder, trial->targets[i].name, o->actual[i], o->is_reference));
+        GG_TRY(gg_dump_tensor(record->trial.arena, folder, trial->targets[i].name, o->actual[i],
+                              o->is_reference));
         if (record->verdict.expected && record->verdict.tensors[i].compared)
-            GG_TRY(
-                dump(record, expected, trial->targets[i].name, record->verdict.expected[i], true));
+            GG_TRY(gg_dump_tensor(record->trial.arena, expected, trial->targets[i].name,
+                                  record->verdict.expected[i], true));
     }
     return GG_OK;
 }

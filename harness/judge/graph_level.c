@@ -156,6 +156,16 @@ static gg_status run_forward_in_production(gg_passes *passes) {
     return run_in_production(passes, &passes->forward, run);
 }
 
+// The reference took its masks from the exposed run. A backend need not draw the same ones again.
+static void doubt_other_masks(gg_passes *passes) {
+    const gg_trial *trial = passes->o->trial;
+    for (int i = 0; i < trial->outputs.count; i++)
+        if (gg_differs_from_exposed(passes, trial->outputs.values[i], passes->o->actual[i])) {
+            gg_doubt_random(passes->o, "the run as in production could not be compared");
+            return;
+        }
+}
+
 static gg_status run_backward_in_production(gg_passes *passes) {
     gg_observation *o = passes->o;
     const gg_trial *trial = o->trial;
@@ -248,6 +258,7 @@ gg_status gg_observe_models(gg_observation *o, gg_worker *worker) {
         o->manners[step->id] = own ? GG_RAN_WHOLE : GG_RAN_ON_REFERENCE;
     }
     GG_TRY(run_forward_in_production(passes));
+    doubt_other_masks(passes);
     return d.backward_exposed ? run_backward_in_production(passes) : GG_OK;
 }
 

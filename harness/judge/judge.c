@@ -1,6 +1,9 @@
 // A job from its case to its status: the rounds, and the gates that a run may add.
 #include "harness/judge/result.h"
 
+#include "harness/training/loop.h"
+#include "harness/training/ranks.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -12,7 +15,8 @@ typedef struct {
     gg_problem problem;
     gg_rules rules;
     json_t *result;
-    bool failed, backend_worked, anything_compared;
+    bool failed, backend_worked, anything_compared, in_last_round;
+    const char *skipped;  // why this machine cannot run it
     const char *unjudged; // the first reason for a tensor that is
     int judged;
     gg_probes probes;
@@ -89,7 +93,7 @@ static void check_own_backward(judgement *j, const gg_observation *o) {
     }
 }
 
-static gg_status dump(judgement *j, const gg_round_record *record) {
+static const char *dump_folder(judgement *j) {
     const gg_backend_spec *backend = j->worker->spec;
     const char *column = backend->options[0]
                              ? gg_format(j->arena, "%s-%08x", backend->name,
@@ -100,7 +104,7 @@ static gg_status dump(judgement *j, const gg_round_record *record) {
                                    gg_escape_file_name(j->arena, column),
                                    gg_dtype_name(j->problem.dtype), j->job->seed);
     gg_result_set_text(j->result, "dump", folder);
-    return gg_dump_round(folder, record);
+    return folder;
 }
 
 static void count_tensors(judgement *j, const gg_round_record *record) {
@@ -115,27 +119,58 @@ static void count_tensors(judgement *j, const gg_round_record *record) {
     }
 }
 
+static gg_status take_in(void *context, const gg_round_record *record, gg_status status) {
+    judgement *j = context;
+    const char *error = status == GG_OK ? "" : gg_format(j->arena, "%s", gg_error_message());
+    gg_result_add_round(j->result, record);
+    j->backend_worked |= backend_worked(&record->observation);
+    count_tensors(j, record);
+    explain_failure(j, record);
+    check_own_backward(j, &record->observation);
+    if (j->settings->dump && (j->failed || status != GG_OK || j->in_last_round))
+        GG_TRY(gg_dump_round(dump_folder(j), record));
+    if (status == GG_OK && j->settings->finite_differences &&
+        gg_trial_check_gradients(&record->trial, &j->probes) != GG_OK)
+        fail(j, gg_error_message());
+    return status == GG_OK ? GG_OK : GG_FAIL(status, "%s", error);
+}
+
 static gg_status judge_round(judgement *j, gg_arena *arena, int round) {
     gg_round_record record = {0};
     gg_status status =
         gg_judge_round(arena, j->settings, &j->problem, &j->rules, j->worker, round, &record);
     if (!record.observation.trial)
         return status;
-    const char *error = gg_format(j->arena, "%s", gg_error_message());
-    gg_result_add_round(j->result, &record);
-    j->backend_worked |= backend_worked(&record.observation);
-    count_tensors(j, &record);
-    explain_failure(j, &record);
-    check_own_backward(j, &record.observation);
+    j->in_last_round = round + 1 == j->problem.rounds;
+    status = take_in(j, &record, status);
     if (j->failed && j->problem.rounds > 1)
         gg_result_remark(j->result, "notes",
                          gg_format(j->arena, "in round %d of %d", round + 1, j->problem.rounds));
-    if (j->settings->dump && (j->failed || status != GG_OK || round + 1 == j->problem.rounds))
-        GG_TRY(dump(j, &record));
-    if (status == GG_OK && j->settings->finite_differences &&
-        gg_trial_check_gradients(&record.trial, &j->probes) != GG_OK)
-        fail(j, gg_error_message());
-    return status == GG_OK ? GG_OK : GG_FAIL(status, "%s", error);
+    return status;
+}
+
+static gg_status judge_plain_case(judgement *j) {
+    gg_status status = GG_OK;
+    for (int round = 0; round < j->problem.rounds && status == GG_OK && !j->failed; round++) {
+        gg_arena arena = {0};
+        status = judge_round(j, &arena, round);
+        gg_arena_free(&arena);
+    }
+    return status;
+}
+
+static gg_status judge_training_case(judgement *j, const gg_yaml *train) {
+    gg_training_spec spec;
+    GG_TRY(gg_training_spec_read(j->arena, train, &spec));
+    if (spec.ranks > 1 && j->worker->spec->path && (j->skipped = gg_ranks_missing(j->arena)))
+        return GG_OK;
+    gg_training_run run = {
+        {&j->problem, &spec, j->settings, &j->rules, j->worker, take_in, j, j->result},
+        j->settings->dump ? dump_folder(j) : NULL,
+        &j->in_last_round};
+    gg_status status = gg_train(&run);
+    j->anything_compared |= run.compared;
+    return status == GG_MISBEHAVED && j->failed ? GG_OK : status;
 }
 
 // A case that is valid in its own type, but not in this one, is not mistaken.
@@ -166,16 +201,12 @@ static gg_status judge_rounds(judgement *j) {
         gg_result_remark(j->result, "warnings", j->problem.warnings.items[i]);
     GG_TRY(gg_select_rules(settings, &j->problem, j->worker->spec, &j->rules));
     j->worker->seconds_left = settings->timeout;
-    gg_status status = GG_OK;
-    for (int round = 0; round < j->problem.rounds && status == GG_OK && !j->failed; round++) {
-        gg_arena arena = {0};
-        status = judge_round(j, &arena, round);
-        gg_arena_free(&arena);
-    }
+    const gg_yaml *train = gg_yaml_get(j->job->origin->yaml, "train");
+    gg_status status = train ? judge_training_case(j, train) : judge_plain_case(j);
     if (status != GG_INVALID)
         return status;
     const char *error = gg_format(j->arena, "%s", gg_error_message());
-    if (j->problem.retyped && traces_in_own_type(j, options))
+    if (!train && j->problem.retyped && traces_in_own_type(j, options))
         return GG_FAIL(GG_UNSUPPORTED, "the case has no form in %s: %s",
                        gg_dtype_name(j->problem.dtype), error);
     bool placed = gg_starts_with(error, j->job->origin->path);
@@ -204,6 +235,10 @@ static void report_probes(judgement *j) {
 
 // The status of a job in which nothing failed.
 static const char *conclude(judgement *j) {
+    if (j->skipped) {
+        gg_result_say(j->result, j->skipped);
+        return "skipped";
+    }
     const char *fallback = fallback_names(j);
     bool strict = j->settings->no_fallback;
     if (!j->backend_worked || (!j->judged && j->unjudged)) {

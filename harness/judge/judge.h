@@ -55,3 +55,7 @@ json_t *gg_result_without_run(const gg_job *job, const gg_backend_spec *backend,
 
 // Every input and every compared tensor, as .npy files.
 gg_status gg_dump_round(const char *folder, const gg_round_record *record);
+
+// One of them. With `exact`, floats are written as float64.
+gg_status gg_dump_tensor(gg_arena *arena, const char *folder, const char *name,
+                         const gg_tensor *tensor, bool exact);

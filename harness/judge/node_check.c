@@ -3,6 +3,7 @@
 #include "harness/judge/observe.h"
 
 #include "harness/judge/hidden_branches.h"
+#include "harness/judge/masks.h"
 #include "reference/bound.h"
 #include "reference/kinks.h"
 
@@ -175,6 +176,7 @@ static void blame_values(const check *c, const gg_attempt *attempt, const findin
     o->culprit.error_map = gg_map_error(o->arena, name, c->expected[f->output],
                                         attempt->outputs[f->output], &c->allowances[f->output]);
     o->culprit.worst = worst;
+    o->culprit.first_result = gg_tensor_keep(o->arena, gg_tensor_retain(attempt->outputs[0]));
 }
 
 // The attempts of one operation share a margin.
@@ -309,6 +311,12 @@ gg_status gg_check_node(gg_observation *o, gg_arena *arena, const gg_operation *
                         gg_tensor **outputs) {
     check c = {o, arena, operation, inputs};
     bool random = attempts->count && gg_operation_is_random(operation);
+    // Calls in other layouts drew other masks.
+    gg_attempts first = {attempts->items, 1, attempts->passed_on};
+    if (random && gg_adopt_mask(o, operation, inputs, attempts)) {
+        random = false;
+        attempts = &first;
+    }
     bool judged = attempts->count && !random;
     if (random)
         gg_doubt(

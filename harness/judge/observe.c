@@ -118,17 +118,14 @@ static void spread_doubt(gg_observation *o, const gg_operation *operation) {
             gg_doubt(o, operation, o->doubts[operation->inputs[i]->id]);
 }
 
-void gg_doubt_random(gg_observation *o) {
+void gg_doubt_random(gg_observation *o, const char *consequence) {
     const gg_operations *top = &o->trial->program->top;
     for (int i = 0; i < top->count; i++) {
         const gg_operation *operation = top->items[i];
         if (gg_operation_is_random(operation))
-            gg_doubt(
-                o, operation,
-                gg_format(
-                    o->arena,
-                    "node '%s' draws random numbers, so the recorded values could not be compared",
-                    gg_operation_origin(operation)->call.node->name));
+            gg_doubt(o, operation,
+                     gg_format(o->arena, "node '%s' draws random numbers, so %s",
+                               gg_operation_origin(operation)->call.node->name, consequence));
         spread_doubt(o, operation);
     }
 }

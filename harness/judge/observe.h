@@ -10,6 +10,8 @@ typedef struct gg_culprit {
     const char *message;
     gg_worst worst;
     const gg_error_map *error_map; // NULL unless values are wrong
+    const gg_tensor *first_result; // what the backend gave, if its values are wrong
+    const char *phase;             // if it is neither forward nor backward
     gg_operations group;           // of a fault that shows only when nodes are fused
 
     // What the backend gave the top-level operation that holds it.
@@ -95,9 +97,8 @@ bool gg_worker_claims(void *context, const gg_operation *composite);
 gg_status gg_check_node(gg_observation *o, gg_arena *arena, const gg_operation *operation,
                         gg_tensor *const *inputs, const gg_attempts *attempts, gg_tensor **outputs);
 
-// Marks what depends on random numbers as beyond judging. For a trial whose expected values are
-// recorded: they were drawn by another generator.
-void gg_doubt_random(gg_observation *o);
+// Marks what depends on random numbers as beyond judging, where two sides drew them apart.
+void gg_doubt_random(gg_observation *o, const char *consequence);
 
 // Keeps the first. The message is copied.
 void gg_blame(gg_observation *o, const gg_operation *operation, const char *message);

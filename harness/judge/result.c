@@ -57,7 +57,7 @@ json_t *gg_result_without_run(const gg_job *job, const gg_backend_spec *backend,
     return result;
 }
 
-static void set_worst(json_t *object, const gg_worst *worst) {
+void gg_result_set_worst(json_t *object, const gg_worst *worst) {
     if (!worst->known)
         return;
     json_t *index = json_array();
@@ -77,8 +77,10 @@ static json_t *culprit_json(gg_arena *arena, const gg_culprit *culprit) {
     json_t *json =
         json_pack("{so so ss si so}", "node", gg_json_text(node->name), "op",
                   gg_json_text(gg_node_operator(arena, node)), "phase",
-                  gg_operation_is_backward(culprit->operation) ? "backward" : "forward", "opset",
-                  origin->call.version, "message", gg_json_text(culprit->message));
+                  culprit->phase                                 ? culprit->phase
+                  : gg_operation_is_backward(culprit->operation) ? "backward"
+                                                                 : "forward",
+                  "opset", origin->call.version, "message", gg_json_text(culprit->message));
     if (culprit->operation != origin && culprit->operation->role != GG_BACKWARD)
         gg_result_set_text(json, "kernel", culprit->operation->call.node->op_type);
     json_t *inputs = json_array(), *attributes = json_array();
@@ -97,7 +99,7 @@ static json_t *culprit_json(gg_arena *arena, const gg_culprit *culprit) {
     for (int i = 0; i < culprit->group.count; i++)
         gg_result_remark(json, "group",
                          gg_operation_origin(culprit->group.items[i])->call.node->name);
-    set_worst(json, &culprit->worst);
+    gg_result_set_worst(json, &culprit->worst);
     return json;
 }
 
@@ -114,7 +116,7 @@ static json_t *tensor_json(const gg_tensor_verdict *v) {
         json_object_set_new(json, "auto", json_true());
     set_number(json, "peak", v->peak);
     set_number(json, "noise", v->noise);
-    set_worst(json, &v->worst);
+    gg_result_set_worst(json, &v->worst);
     gg_result_set_text(json, "message", v->message);
     return json;
 }
@@ -129,7 +131,7 @@ static bool is_worse(const gg_tensor_verdict *v, const json_t *earlier) {
             v->worst.used > json_number_value(json_object_get(earlier, "used")));
 }
 
-static void add_tensor(json_t *result, const gg_tensor_verdict *v, size_t *likely) {
+void gg_result_add_tensor(json_t *result, const gg_tensor_verdict *v, size_t *likely) {
     json_t *list = json_object_get(result, "tensors"), *json = tensor_json(v);
     size_t i = *likely;
     if (i < json_array_size(list) && !json_equal(json_object_get(json_array_get(list, i), "name"),
@@ -208,7 +210,7 @@ void gg_result_add_round(json_t *result, const gg_round_record *record) {
     size_t likely = 0;
     for (int i = 0; record->verdict.tensors && i < trial->target_count; i++)
         if (record->verdict.tensors[i].name)
-            add_tensor(result, &record->verdict.tensors[i], &likely);
+            gg_result_add_tensor(result, &record->verdict.tensors[i], &likely);
         else
             gg_result_remark(result, "no_gradient", trial->targets[i].name + sizeof "grad");
 }

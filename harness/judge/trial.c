@@ -104,7 +104,8 @@ static gg_status differentiate(gg_trial *t, gg_labelled sources, gg_value **grad
         return gg_differentiate(b, (gg_values){t->outputs.values, t->outputs.count}, t->cotangents,
                                 (gg_values){sources.values, sources.count}, gradients);
     }
-    t->loss_cotangent = gg_filled(b, t->loss->type, &t->loss->shape, 1);
+    t->loss_cotangent = gg_filled(b, t->loss->type, &t->loss->shape,
+                                  t->problem->loss_scale ? t->problem->loss_scale : 1);
     int first = t->program->top.count;
     GG_TRY(gg_differentiate(b, GG_IN(t->loss), &t->loss_cotangent,
                             (gg_values){sources.values, sources.count}, gradients));

@@ -357,7 +357,7 @@ gg_status gg_reach_verdict(gg_observation *o, bool thorough, gg_verdict *verdict
     j.world.stored = o->stored;
     j.world.shifts = o->shifts;
     if (o->trial->data.output_count)
-        gg_doubt_random(o);
+        gg_doubt_random(o, "the recorded values could not be compared");
     GG_TRY(settle_branches(&j));
     if (thorough)
         GG_TRY(measure(&j, MEASURED_AGAIN));

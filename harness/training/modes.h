@@ -19,3 +19,6 @@ typedef struct gg_moded_model {
 // In train mode every Dropout gives its mask, and gets a `seed` that is drawn from `key`.
 gg_status gg_model_in_mode(gg_arena *arena, const gg_model *model, bool training, gg_key key,
                            gg_moded_model *moded);
+
+// Makes these values outputs of such a copy, unless they are already.
+void gg_graph_expose(gg_arena *arena, gg_graph *graph, const gg_strings *names);

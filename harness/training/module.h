@@ -7,7 +7,7 @@
 #include "harness/judge/judge.h"
 #include "harness/training/data.h"
 
-// Tensors are float64 in a float64 problem and float32 in any other. On the reference their
+// Tensors are float64 for a float64 parameter and float32 for any other. On the reference their
 // elements are not rounded to that type, so only float64 stores them without loss.
 typedef struct gg_parameter_state {
     const char *name;

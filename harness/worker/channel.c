@@ -121,6 +121,41 @@ void gg_channel_get_shape(gg_channel *channel, gg_dtype *type, gg_shape *shape) 
         *shape = GG_SCALAR_SHAPE;
 }
 
+typedef struct {
+    char byte;
+    struct iovec data;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+    struct msghdr message;
+} parcel;
+
+static struct cmsghdr *prepare_parcel(parcel *p) {
+    *p = (parcel){.data = {&p->byte, 1}};
+    p->message = (struct msghdr){.msg_iov = &p->data,
+                                 .msg_iovlen = 1,
+                                 .msg_control = p->control,
+                                 .msg_controllen = sizeof p->control};
+    return CMSG_FIRSTHDR(&p->message);
+}
+
+bool gg_channel_share_memory(const gg_channel *channel) {
+    parcel p;
+    struct cmsghdr *header = prepare_parcel(&p);
+    *header = (struct cmsghdr){
+        .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), &channel->memory, sizeof(int));
+    return sendmsg(channel->socket, &p.message, MSG_NOSIGNAL) == 1;
+}
+
+bool gg_channel_take_memory(gg_channel *channel) {
+    parcel p;
+    struct cmsghdr *header = prepare_parcel(&p);
+    if (TEMP_FAILURE_RETRY(recvmsg(channel->socket, &p.message, 0)) != 1 ||
+        header->cmsg_type != SCM_RIGHTS)
+        return false;
+    memcpy(&channel->memory, CMSG_DATA(header), sizeof(int));
+    return true;
+}
+
 void gg_channel_close(gg_channel *channel) {
     if (channel->base)
         munmap(channel->base, channel->mapped);

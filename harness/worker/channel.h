@@ -18,7 +18,28 @@ typedef enum gg_request {
     GG_REQUEST_BACKWARD,
     GG_REQUEST_MODEL,
     GG_REQUEST_RESET,
+    GG_REQUEST_MODE, // GG_BACKEND_NO_MODE also frees the parameters
+    GG_REQUEST_TRAINING,
 } gg_request;
+
+// The training slots, and the buffers of a parameter.
+typedef enum gg_slot {
+    GG_SLOT_ACCUMULATE,
+    GG_SLOT_RESET,
+    GG_SLOT_ALL_REDUCE,
+    GG_SLOT_UNSCALE,
+    GG_SLOT_CLIP,
+    GG_SLOT_UPDATE,
+} gg_slot;
+enum { GG_BUFFER_VALUE, GG_BUFFER_GRADIENT, GG_BUFFER_MOMENTS, GG_BUFFERS = GG_BUFFER_MOMENTS + 2 };
+
+// What a worker does with such a buffer after the call.
+typedef enum gg_inspection { GG_MUST_STAY, GG_IS_SENT, GG_IS_IGNORED } gg_inspection;
+
+const char *gg_training_slot_name(gg_slot slot);
+
+// Sums floats or doubles over all ranks, in place.
+typedef bool gg_rank_sum(void *elements, int64_t count, gg_dtype type);
 
 // How the buffers of an op-level call are laid out. In the last, input `layout - GG_LAYOUT_ALIASED`
 // shares its buffer with result 0.
@@ -56,5 +77,9 @@ void gg_channel_get_shape(gg_channel *channel, gg_dtype *type, gg_shape *shape);
 
 // In shared memory, until the next message begins.
 const void *gg_channel_get_bytes(gg_channel *channel, size_t *size);
+
+// For a rank, which inherits no descriptors: the memory's goes over the socket.
+bool gg_channel_share_memory(const gg_channel *channel);
+bool gg_channel_take_memory(gg_channel *channel);
 
 void gg_channel_close(gg_channel *channel);

@@ -11,6 +11,9 @@ typedef struct gg_plugin {
     bool created;
     gg_backend_info info;
     gg_backend_error error;
+    struct gg_trained *trained; // the parameters of a training run
+    int trained_count;
+    gg_rank_sum *sum_over_ranks; // NULL unless this worker is a rank
 } gg_plugin;
 
 // The status of a call into the plug-in, with its text as the error.
@@ -56,5 +59,8 @@ gg_status gg_serve_node(gg_arena *arena, gg_plugin *plugin, gg_residents **resid
                         gg_request request, gg_channel *channel);
 void gg_residents_clear(gg_plugin *plugin, gg_residents **residents);
 gg_status gg_serve_model(gg_arena *arena, gg_plugin *plugin, gg_channel *channel);
+gg_status gg_serve_training(gg_arena *arena, gg_plugin *plugin, gg_channel *channel);
+void gg_serve_mode(gg_plugin *plugin, gg_channel *channel);
+void gg_trained_clear(gg_plugin *plugin);
 
 void gg_reply_begin(gg_channel *channel, gg_status status);

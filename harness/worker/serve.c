@@ -102,7 +102,7 @@ static gg_status serve_open(gg_arena *arena, gg_plugin *plugin, gg_channel *chan
     return GG_OK;
 }
 
-int gg_worker_main(void) {
+int gg_worker_serve(gg_rank_sum *sum_over_ranks) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -112,6 +112,7 @@ int gg_worker_main(void) {
     gg_arena lasting = {0};
     gg_plugin *plugin = GG_NEW(&lasting, gg_plugin, 1);
     gg_residents *residents = NULL;
+    plugin->sum_over_ranks = sum_over_ranks;
     for (bool connected = true; connected && gg_channel_receive(&channel);) {
         gg_arena arena = {0};
         gg_request request = (gg_request)gg_channel_get(&channel);
@@ -120,6 +121,10 @@ int gg_worker_main(void) {
             status = serve_open(&lasting, plugin, &channel);
         else if (request == GG_REQUEST_MODEL)
             status = gg_serve_model(&arena, plugin, &channel);
+        else if (request == GG_REQUEST_TRAINING)
+            status = gg_serve_training(&arena, plugin, &channel);
+        else if (request == GG_REQUEST_MODE)
+            gg_serve_mode(plugin, &channel);
         else if (request == GG_REQUEST_RESET)
             gg_residents_clear(plugin, &residents);
         else
@@ -132,9 +137,14 @@ int gg_worker_main(void) {
         connected = gg_channel_send(&channel);
     }
     gg_residents_clear(plugin, &residents);
+    gg_trained_clear(plugin);
     if (plugin->created && plugin->table.destroy)
         plugin->table.destroy(plugin->instance);
     gg_arena_free(&lasting);
     gg_channel_close(&channel);
     return 0;
+}
+
+int gg_worker_main(void) {
+    return gg_worker_serve(NULL);
 }

@@ -51,13 +51,12 @@ static bool relay_output(gg_worker *worker) {
 // It stays a zombie, so that its process group keeps its number until that has been killed.
 static bool has_ended(const gg_worker *worker) {
     siginfo_t about = {0};
-    return waitid(P_PID, (id_t)worker->process, &about, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           about.si_pid;
+    return !worker->is_rank &&
+           (waitid(P_PID, (id_t)worker->process, &about, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+            about.si_pid);
 }
 
-// Ends the worker and all that it started, and gives its wait status.
-static int reap(gg_worker *worker, double patience) {
-    shutdown(worker->channel.socket, SHUT_RDWR);
+static int end_process(gg_worker *worker, double patience) {
     for (double end = gg_seconds_now() + patience; !has_ended(worker) && gg_seconds_now() < end;)
         if (!relay_output(worker))
             usleep(200);
@@ -65,6 +64,13 @@ static int reap(gg_worker *worker, double patience) {
     gg_roster_remove(worker->process);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(worker->process, &status, 0));
+    return status;
+}
+
+// Ends the worker and all that it started, and gives its wait status.
+static int reap(gg_worker *worker, double patience) {
+    shutdown(worker->channel.socket, SHUT_RDWR);
+    int status = worker->is_rank ? 0 : end_process(worker, patience);
     for (int i = 0; i < 64 && relay_output(worker); i++)
         continue;
     if (worker->output >= 0)
@@ -82,6 +88,8 @@ void gg_worker_stop(gg_worker *worker) {
 static gg_status report_crash(gg_worker *worker) {
     int status = reap(worker, seconds_to_stop);
     const char *said = worker->last_output, *lead = said[0] ? "; its last output:\n" : "";
+    if (worker->is_rank)
+        return GG_FAIL(GG_CRASHED, "a rank died");
     if (WIFSIGNALED(status))
         return GG_FAIL(GG_CRASHED, "the backend was killed by signal %d (%s)%s%s", WTERMSIG(status),
                        strsignal(WTERMSIG(status)), lead, said);
@@ -110,12 +118,15 @@ static gg_status await_reply(gg_worker *worker) {
     }
 }
 
-gg_status gg_worker_exchange(gg_worker *worker) {
+gg_status gg_worker_send(gg_worker *worker) {
     gg_channel *channel = &worker->channel;
     if (channel->broken)
         return GG_FAIL(GG_SYSTEM, "there is no shared memory for the backend's inputs");
-    if (!gg_channel_send(channel))
-        return report_crash(worker);
+    return gg_channel_send(channel) ? GG_OK : report_crash(worker);
+}
+
+gg_status gg_worker_receive(gg_worker *worker) {
+    gg_channel *channel = &worker->channel;
     GG_TRY(await_reply(worker));
     int64_t status = gg_channel_get(channel);
     size_t size;
@@ -126,6 +137,11 @@ gg_status gg_worker_exchange(gg_worker *worker) {
                            : GG_FAIL((gg_status)status, "%.*s", (int)MIN(size, 1 << 14), text);
 }
 
+gg_status gg_worker_exchange(gg_worker *worker) {
+    GG_TRY(gg_worker_send(worker));
+    return gg_worker_receive(worker);
+}
+
 // Above the numbers that the child's own descriptors take, so that no dup2 undoes another.
 static int raised(int descriptor) {
     int higher = fcntl(descriptor, F_DUPFD_CLOEXEC, GG_CHANNEL_MEMORY + 1);
@@ -133,11 +149,18 @@ static int raised(int descriptor) {
     return higher;
 }
 
+static int create_memory(void) {
+    int memory = raised(memfd_create("gradgate", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    if (memory < 0 || fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
+        return memory;
+    close(memory);
+    return -1;
+}
+
 static gg_status spawn(gg_worker *worker) {
     int sockets[2] = {-1, -1}, pipe_ends[2] = {-1, -1};
-    int memory = raised(memfd_create("gradgate", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    int failed = memory < 0 || fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK) ||
-                         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) ||
+    int memory = create_memory();
+    int failed = memory < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) ||
                          pipe2(pipe_ends, O_CLOEXEC)
                      ? errno
                      : 0;
@@ -182,7 +205,8 @@ static gg_strings get_listing(gg_arena *arena, gg_channel *channel) {
 
 static gg_status open_plugin(gg_arena *arena, gg_worker *worker, gg_backend_spec *spec) {
     gg_channel *channel = &worker->channel;
-    GG_TRY(spawn(worker));
+    if (!worker->is_rank)
+        GG_TRY(spawn(worker));
     GG_TRY(gg_worker_begin(worker, GG_REQUEST_OPEN));
     gg_channel_put_text(channel, spec->path);
     gg_channel_put(channel, spec->threads);
@@ -223,15 +247,29 @@ void gg_backend_probe(gg_arena *arena, gg_backend_spec *spec, double seconds, gg
     spec->problem = spec->status == GG_OK ? "" : gg_format(arena, "%s", gg_error_message());
 }
 
+gg_status gg_worker_start(gg_worker *worker) {
+    gg_arena arena = {0};
+    gg_backend_spec again = *worker->spec;
+    gg_status status = start(&arena, worker, &again, seconds_to_start);
+    gg_arena_free(&arena);
+    return status == GG_OK
+               ? GG_OK
+               : GG_FAIL(GG_CRASHED, "the backend could not be started: %s", gg_error_message());
+}
+
+gg_status gg_worker_adopt(gg_worker *worker, pid_t launcher, int socket) {
+    worker->is_rank = true;
+    worker->process = launcher;
+    worker->output = -1;
+    worker->channel = (gg_channel){.socket = socket, .memory = create_memory()};
+    if (!gg_channel_share_memory(&worker->channel))
+        return GG_FAIL(GG_SYSTEM, "a rank could not be given shared memory: %s", strerror(errno));
+    return GG_OK;
+}
+
 gg_status gg_worker_begin(gg_worker *worker, gg_request request) {
-    if (!worker->process) {
-        gg_arena arena = {0};
-        gg_backend_spec again = *worker->spec;
-        gg_status status = start(&arena, worker, &again, seconds_to_start);
-        gg_arena_free(&arena);
-        if (status != GG_OK)
-            return GG_FAIL(GG_CRASHED, "the backend could not be started: %s", gg_error_message());
-    }
+    if (!worker->process)
+        GG_TRY(worker->is_rank ? GG_FAIL(GG_CRASHED, "a rank died") : gg_worker_start(worker));
     worker->last_output[0] = '\0';
     gg_channel_begin(&worker->channel);
     gg_channel_put(&worker->channel, request);

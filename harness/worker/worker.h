@@ -37,6 +37,7 @@ typedef struct gg_worker {
     double seconds_left; // of the backend's time; the caller sets it for each case
     gg_channel channel;
     pid_t process; // 0 if there is none
+    bool is_rank;  // `process` is then the launcher, which ranks.c looks after
     int output;
     size_t output_seen;
     char last_output[1024];
@@ -51,6 +52,16 @@ gg_status gg_worker_begin(gg_worker *worker, gg_request request);
 // Sends it, and waits for the reply, whose status it returns. The rest is left to be read.
 gg_status gg_worker_exchange(gg_worker *worker);
 
+// Its two halves, for a request that several workers must serve at once.
+gg_status gg_worker_send(gg_worker *worker);
+gg_status gg_worker_receive(gg_worker *worker);
+
+// Makes a worker of a rank that has connected this socket, which it takes over.
+gg_status gg_worker_adopt(gg_worker *worker, pid_t launcher, int socket);
+
+// Loads the plug-in, in a rank that was adopted or else in a new process.
+gg_status gg_worker_start(gg_worker *worker);
+
 void gg_worker_put_tensor(gg_worker *worker, const gg_tensor *tensor);
 
 // Reads what gg_buffer_send wrote. The tensor is NULL if there was none, and the fault "".
@@ -63,3 +74,6 @@ double gg_seconds_now(void);
 
 // The worker's side: `gradgate --worker`.
 int gg_worker_main(void);
+
+// The same in a rank, whose descriptors are in place.
+int gg_worker_serve(gg_rank_sum *sum_over_ranks);

@@ -143,6 +143,46 @@ typedef struct gg_backend_run {
     gg_backend_error *error;
 } gg_backend_run;
 
+// A trainable parameter. Its buffers are contiguous, in the backend's memory, and last from call to
+// call. All are float32, or all float64: under mixed precision these are the master weights.
+typedef struct gg_backend_parameter {
+    const char *name;
+    const gg_backend_tensor *value;
+    const gg_backend_tensor *gradient;   // the accumulator
+    const gg_backend_tensor *moments[2]; // sgd's momentum, or Adam's two; NULL if not kept
+    const gg_backend_tensor *addend;     // in `accumulate`; NULL if this batch gave no gradient
+    int32_t used;                        // it has had a gradient since the last reset
+
+    // These two are the backend's. The host sets them only when it fills the buffers.
+    int32_t stale;   // a lazy reset has left `gradient` to be overwritten
+    int64_t updates; // so far
+} gg_backend_parameter;
+
+enum { GG_BACKEND_SGD = 0, GG_BACKEND_ADAM = 1, GG_BACKEND_ADAMW = 2 };
+enum { GG_BACKEND_NO_MODE = 0, GG_BACKEND_TRAIN_MODE = 1, GG_BACKEND_EVAL_MODE = 2 };
+
+// One call of a training slot. The optimizers and their numbers mean what they mean in PyTorch.
+typedef struct gg_backend_training {
+    int32_t parameter_count;
+    gg_backend_parameter *const *parameters;
+    gg_backend_error *error;
+
+    double weight;     // `accumulate`: gradient += weight * addend
+    int32_t lazy;      // `reset`: set `stale`, in place of writing zeros
+    int32_t overflow;  // `unscale` sets it to 1 at an infinity or NaN; `update` then does nothing
+    double loss_scale; // `unscale`: gradient /= loss_scale
+    double max_norm;   // `clip`: gradient *= min(1, max_norm / (norm of all gradients + 1e-6))
+
+    // `all_reduce` leaves the mean over the ranks in each gradient. Every rank must sum the same
+    // tensors in the same order.
+    int32_t ranks;
+    gg_backend_status (*sum_over_ranks)(struct gg_backend_training *call,
+                                        const gg_backend_tensor *tensor);
+
+    int32_t optimizer, nesterov;
+    double rate, weight_decay, momentum, beta1, beta2, epsilon;
+} gg_backend_training;
+
 typedef struct gg_backend_config {
     int32_t threads;
     int32_t option_count; // from -b NAME:key=value,...; refuse a key that you do not know
@@ -195,6 +235,16 @@ typedef struct gg_backend {
 
     // For a backend whose `gradients` serves only some models: 0 if it cannot serve this one.
     int32_t (*has_gradients)(void *instance, void *session);
+
+    // Training. The reference does the work of a slot that is NULL or answers
+    // GG_BACKEND_UNSUPPORTED. The last four leave alone a parameter that is not `used`.
+    void (*set_mode)(void *instance, int32_t mode);
+    gg_backend_status (*accumulate)(void *instance, gg_backend_training *call);
+    gg_backend_status (*reset)(void *instance, gg_backend_training *call);
+    gg_backend_status (*all_reduce)(void *instance, gg_backend_training *call);
+    gg_backend_status (*unscale)(void *instance, gg_backend_training *call);
+    gg_backend_status (*clip)(void *instance, gg_backend_training *call);
+    gg_backend_status (*update)(void *instance, gg_backend_training *call);
 } gg_backend;
 
 // The one symbol that a plug-in exports.

@@ -41,7 +41,8 @@ static gg_status dropout_forward(gg_call *call) {
     double ratio = ratio_of(call), factor = 1 / (1 - ratio);
     gg_key key = gg_draw_key(call);
     for (int64_t i = 0; i < call->in[0]->count; i++) {
-        bool kept = ratio == 0 || gg_random_uniform(key, i) >= ratio;
+        bool kept = call->mask ? gg_tensor_at(call->mask, i) != 0
+                               : ratio == 0 || gg_random_uniform(key, i) >= ratio;
         call->out[0]->real[i] = factor * call->in[0]->real[i] * kept;
         gg_set_flag(call->out[MASK], i, kept);
     }

@@ -33,3 +33,5 @@ static inline int64_t gg_cpu_clamp(int64_t value, int64_t low, int64_t high) {
     value = value < low ? low : value;
     return value > high ? high : value;
 }
+
+gg_cpu_kernel gg_cpu_dropout_forward;

@@ -1,0 +1,199 @@
+// Faults of the optimizers and of the loop around them.
+#include "faulty/fault.h"
+
+static bool is_adam(const gg_backend_training *call) {
+    return call->optimizer != GG_BACKEND_SGD;
+}
+
+static void shift_counts(gg_backend_training *call, int64_t by) {
+    for (int32_t k = 0; k < call->parameter_count && !call->overflow; k++)
+        call->parameters[k]->updates += call->parameters[k]->used ? by : 0;
+}
+
+// After so many updates, both corrections are 1.
+static gg_backend_status no_bias_correction(void *cpu, gg_backend_training *call) {
+    shift_counts(call, INT32_MAX);
+    gg_backend_status status = gg_cpu_update(cpu, call);
+    shift_counts(call, -INT32_MAX);
+    return status;
+}
+
+static gg_backend_status step_counter_stuck(void *cpu, gg_backend_training *call) {
+    gg_backend_status status = gg_cpu_update(cpu, call);
+    shift_counts(call, -1);
+    return status;
+}
+
+static gg_backend_status epsilon_misplaced(void *cpu, gg_backend_training *call) {
+    int64_t updates = 0;
+    for (int32_t k = 0; k < call->parameter_count; k++)
+        updates = call->parameters[k]->used ? call->parameters[k]->updates : updates;
+    call->epsilon /= sqrt(1 - pow(call->beta2, (double)updates + 1));
+    return gg_cpu_update(cpu, call);
+}
+
+// The clean kernel at a rate of 0 moves the moments alone.
+static gg_backend_status epsilon_inside_sqrt(void *cpu, gg_backend_training *call) {
+    double rate = call->rate, decay = call->optimizer == GG_BACKEND_ADAMW ? call->weight_decay : 0;
+    call->rate = is_adam(call) ? 0 : rate;
+    gg_backend_status status = gg_cpu_update(cpu, call);
+    for (int32_t k = 0; k < call->parameter_count && is_adam(call) && !call->overflow; k++) {
+        const gg_backend_parameter *p = call->parameters[k];
+        double first = 1 - pow(call->beta1, (double)p->updates),
+               second = 1 - pow(call->beta2, (double)p->updates);
+        for (int64_t i = 0; p->used && i < gg_backend_count(p->value); i++) {
+            double divisor = sqrt(gg_cpu_get(p->moments[1], i) / second + call->epsilon);
+            gg_cpu_put(p->value, i,
+                       (1 - rate * decay) * gg_cpu_get(p->value, i) -
+                           rate * gg_cpu_get(p->moments[0], i) / first / divisor);
+        }
+    }
+    return status;
+}
+
+static gg_backend_status decay_coupled(void *cpu, gg_backend_training *call) {
+    call->optimizer = is_adam(call) ? GG_BACKEND_ADAM : call->optimizer;
+    return gg_cpu_update(cpu, call);
+}
+
+static gg_backend_status decay_on_unused(void *cpu, gg_backend_training *call) {
+    for (int32_t k = 0; k < call->parameter_count && !call->overflow; k++) {
+        const gg_backend_parameter *p = call->parameters[k];
+        for (int64_t i = 0; !p->used && i < gg_backend_count(p->value); i++)
+            gg_cpu_put(p->value, i,
+                       (1 - call->rate * call->weight_decay) * gg_cpu_get(p->value, i));
+    }
+    return gg_cpu_update(cpu, call);
+}
+
+static gg_backend_status weight_decay_skipped(void *cpu, gg_backend_training *call) {
+    if (!is_adam(call) && call->momentum == 0)
+        call->weight_decay = 0;
+    return gg_cpu_update(cpu, call);
+}
+
+static gg_backend_status overflow_step_not_skipped(void *cpu, gg_backend_training *call) {
+    call->overflow = 0;
+    return gg_cpu_update(cpu, call);
+}
+
+static gg_backend_status stale_gradients(void *cpu, gg_backend_training *call) {
+    call->parameter_count = 0;
+    return gg_cpu_reset(cpu, call);
+}
+
+static gg_backend_status lazy_reset_keeps_gradient(void *cpu, gg_backend_training *call) {
+    return (call->lazy ? stale_gradients : gg_cpu_reset)(cpu, call);
+}
+
+static gg_backend_status accumulation_overwrites(void *cpu, gg_backend_training *call) {
+    for (int32_t k = 0; k < call->parameter_count; k++)
+        call->parameters[k]->stale |= call->parameters[k]->addend != NULL;
+    return gg_cpu_accumulate(cpu, call);
+}
+
+static gg_backend_status accumulation_not_averaged(void *cpu, gg_backend_training *call) {
+    call->weight = 1;
+    return gg_cpu_accumulate(cpu, call);
+}
+
+static gg_backend_status all_reduce_sum_not_mean(void *cpu, gg_backend_training *call) {
+    call->ranks = 1;
+    return gg_cpu_all_reduce(cpu, call);
+}
+
+static gg_backend_status loss_scale_not_undone(void *cpu, gg_backend_training *call) {
+    call->loss_scale = 1;
+    return gg_cpu_unscale(cpu, call);
+}
+
+static gg_backend_status clip_before_unscale(void *cpu, gg_backend_training *call) {
+    gg_backend_status status = call->max_norm > 0 ? gg_cpu_clip(cpu, call) : GG_BACKEND_OK;
+    return status == GG_BACKEND_OK ? gg_cpu_unscale(cpu, call) : status;
+}
+
+static void run_dropout_in_mode(gg_site *site, bool training) {
+    static uint8_t flags[] = {0, 1};
+    static const gg_backend_tensor modes[] = {{flags, GG_TYPE_BOOL}, {flags + 1, GG_TYPE_BOOL}};
+    if (gg_backend_input(&site->node, 2))
+        site->inputs[2] = &modes[training];
+    gg_site_run(site);
+}
+
+static void dropout_in_eval(gg_site *site) {
+    if (site->mode == GG_BACKEND_EVAL_MODE)
+        run_dropout_in_mode(site, true);
+    else
+        gg_site_run(site);
+}
+
+// BatchNormalization uses its running statistics, and hands them on as they are.
+static void left_in_eval_mode(gg_site *site) {
+    static const int64_t off = 0;
+    if (site->mode != GG_BACKEND_TRAIN_MODE) {
+        gg_site_run(site);
+    } else if (strcmp(site->node.op_type, "Dropout") == 0) {
+        run_dropout_in_mode(site, false);
+    } else {
+        gg_site_run(site);
+        for (int32_t k = 1; k < site->result_count; k++)
+            if (site->results[k].tensor)
+                gg_site_write(site->results[k].tensor, gg_site_read(site, site->inputs[2 + k]));
+        gg_site_set(site, (gg_backend_attribute){"training_mode", 1, &off});
+        site->node.output_count = 1;
+        gg_site_run(site);
+    }
+}
+
+// PyTorch keeps the unbiased variance, but ONNX specifies the biased one.
+static void running_variance_unbiased(gg_site *site) {
+    gg_site_run(site);
+    if (site->result_count < 3 || !site->results[2].tensor)
+        return;
+    gg_cpu_array *running = gg_site_read(site, site->results[2].tensor);
+    const double *before = gg_site_read(site, site->inputs[4])->data;
+    double *after = running->data, momentum = gg_backend_float(&site->node, "momentum", 0.9F);
+    double samples = (double)gg_backend_count(site->inputs[0]) / (double)running->count;
+    for (int64_t c = 0; c < running->count; c++)
+        after[c] += (after[c] - momentum * before[c]) / (samples - 1);
+    gg_site_write(site->results[2].tensor, running);
+}
+
+const gg_fault gg_training_faults[] = {
+    {"no_bias_correction", "Adam leaves out both bias corrections", .replaces = gg_cpu_update,
+     .slot = no_bias_correction},
+    {"step_counter_stuck", "Adam corrects every step as if it were the first",
+     .replaces = gg_cpu_update, .slot = step_counter_stuck},
+    {"epsilon_misplaced", "Adam adds epsilon before the second moment's bias correction",
+     .replaces = gg_cpu_update, .slot = epsilon_misplaced},
+    {"epsilon_inside_sqrt", "Adam adds epsilon under the square root", .replaces = gg_cpu_update,
+     .slot = epsilon_inside_sqrt},
+    {"decay_coupled", "AdamW adds its weight decay to the gradient, as Adam does",
+     .replaces = gg_cpu_update, .slot = decay_coupled},
+    {"decay_on_unused", "weight decay shrinks a parameter that has no gradient",
+     .replaces = gg_cpu_update, .slot = decay_on_unused},
+    {"weight_decay_skipped", "SGD without momentum leaves out the weight decay",
+     .replaces = gg_cpu_update, .slot = weight_decay_skipped},
+    {"overflow_step_not_skipped", "the update goes ahead though a scaled gradient overflowed",
+     .replaces = gg_cpu_update, .slot = overflow_step_not_skipped},
+    {"stale_gradients", "no reset clears the gradients", .replaces = gg_cpu_reset,
+     .slot = stale_gradients},
+    {"lazy_reset_keeps_gradient", "after a lazy reset, the next gradient is added to the old one",
+     .replaces = gg_cpu_reset, .slot = lazy_reset_keeps_gradient},
+    {"accumulation_overwrites", "each micro-batch replaces the gradient of the one before",
+     .replaces = gg_cpu_accumulate, .slot = accumulation_overwrites},
+    {"accumulation_not_averaged", "micro-batches are summed, not averaged",
+     .replaces = gg_cpu_accumulate, .slot = accumulation_not_averaged},
+    {"all_reduce_sum_not_mean", "the ranks' gradients are summed, not averaged",
+     .replaces = gg_cpu_all_reduce, .slot = all_reduce_sum_not_mean},
+    {"loss_scale_not_undone", "gradients keep the loss scale", .replaces = gg_cpu_unscale,
+     .slot = loss_scale_not_undone},
+    {"clip_before_unscale", "gradients are clipped while they still carry the loss scale",
+     .replaces = gg_cpu_unscale, .slot = clip_before_unscale},
+    {"dropout_in_eval", "Dropout still drops in eval mode", "Dropout", GG_FORWARD, dropout_in_eval},
+    {"left_in_eval_mode", "train mode is never switched on", "Dropout BatchNormalization",
+     GG_FORWARD, left_in_eval_mode},
+    {"running_variance_unbiased", "the running variance takes the unbiased estimate",
+     "BatchNormalization", GG_FORWARD, running_variance_unbiased},
+    {0},
+};

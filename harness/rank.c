@@ -1,0 +1,43 @@
+// gradgate-rank: one rank of a data-parallel case, which mpirun starts. It is a worker that finds
+// the harness at a socket, and can sum over the ranks.
+#include "harness/worker/worker.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+static bool sum_over_ranks(void *elements, int64_t count, gg_dtype type) {
+    return count <= INT_MAX && MPI_Allreduce(MPI_IN_PLACE, elements, (int)count,
+                                             type == GG_FLOAT64 ? MPI_DOUBLE : MPI_FLOAT, MPI_SUM,
+                                             MPI_COMM_WORLD) == MPI_SUCCESS;
+}
+
+// Before MPI opens descriptors of its own, so that the worker's two are free.
+static bool connect_to_harness(const char *path) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    gg_channel channel = {.socket = socket(AF_UNIX, SOCK_SEQPACKET, 0)};
+    if (connect(channel.socket, (struct sockaddr *)&address, sizeof address) != 0 ||
+        !gg_channel_take_memory(&channel))
+        return false;
+    int connection = fcntl(channel.socket, F_DUPFD_CLOEXEC, GG_CHANNEL_MEMORY + 1);
+    int memory = fcntl(channel.memory, F_DUPFD_CLOEXEC, GG_CHANNEL_MEMORY + 1);
+    gg_channel_close(&channel);
+    return dup2(connection, GG_CHANNEL_SOCKET) >= 0 && dup2(memory, GG_CHANNEL_MEMORY) >= 0 &&
+           close(connection) == 0 && close(memory) == 0;
+}
+
+int main(int count, char **words) {
+    if (count != 2 || !connect_to_harness(words[1])) {
+        fputs("gradgate-rank is started by gradgate, for a case with `ranks`\n", stderr);
+        return 2;
+    }
+    MPI_Init(&count, &words);
+    int status = gg_worker_serve(sum_over_ranks);
+    MPI_Finalize();
+    return status;
+}

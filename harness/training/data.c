@@ -1,0 +1,182 @@
+// Rows, their order in each epoch, and the batches made of them.
+#include "harness/training/data.h"
+
+#include "harness/cases/batches.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+static bool has_rows(const gg_shape *shape, int64_t rows) {
+    return rows && shape->rank && shape->dim[0] == rows;
+}
+
+// A generated data set is drawn once, as if it were a file.
+static gg_status generate_rows(gg_arena *arena, gg_source *source, gg_key key) {
+    gg_source whole = *source;
+    gg_tensor *drawn;
+    whole.shape.dim[0] = source->rows;
+    GG_TRY(gg_source_draw(arena, &whole, gg_key_name(key, "rows"), &drawn));
+    source->all_rows = drawn;
+    return GG_OK;
+}
+
+static gg_status complete(gg_arena *arena, gg_dataset *data) {
+    const gg_source *first = NULL;
+    for (gg_source *s = data->sources; s <= data->sources + data->input_count; s++) {
+        if (!s->rows)
+            continue;
+        first = first ? first : s;
+        GG_REQUIRE(s->rows == first->rows, "%s: '%s' has %" PRId64 " rows, but '%s' has %" PRId64,
+                   s->place, s->name, s->rows, first->name, first->rows);
+        if (!s->all_rows)
+            GG_TRY(generate_rows(arena, s, data->key));
+    }
+    data->rows = first ? first->rows : data->batch;
+    return GG_OK;
+}
+
+static gg_status start(const gg_problem *problem, const char *purpose, gg_dataset *data) {
+    const gg_graph *graph = &problem->model.graph;
+    GG_REQUIRE(problem->sources || !graph->input_count, "%s: a recording has no batches",
+               problem->origin->place);
+    *data =
+        (gg_dataset){GG_NEW(problem->arena, gg_source, graph->input_count + 1), graph->input_count,
+                     .batch = problem->batch, .key = gg_key_name(problem->key, purpose)};
+    bool batched = !problem->batch;
+    for (int i = 0; i < graph->input_count; i++) {
+        data->sources[i] = problem->sources[i];
+        batched |= has_rows(&problem->sources[i].shape, problem->batch);
+    }
+    data->sources[graph->input_count] = problem->loss.target;
+    GG_REQUIRE(batched, "%s: the batch is %" PRId64 ", but no input has that many rows",
+               problem->origin->place, problem->batch);
+    return GG_OK;
+}
+
+gg_status gg_dataset_for_training(const gg_problem *problem, const gg_training_spec *spec,
+                                  gg_dataset *data) {
+    GG_TRY(start(problem, "training", data));
+    data->shuffle = spec->shuffle;
+    return complete(problem->arena, data);
+}
+
+// The eval's own inputs, in the order in which they are written.
+static gg_status read_eval_inputs(const gg_problem *problem, const gg_yaml *map, gg_dataset *data,
+                                  gg_source **own) {
+    GG_TRY(gg_yaml_map(map, "inputs"));
+    int count = map ? map->count : 0;
+    *own = GG_NEW(problem->arena, gg_source, count);
+    for (int k = 0; k < count; k++)
+        GG_TRY(gg_source_read(problem->arena, map->items[k], map->keys[k]->text, &problem->dims,
+                              &(*own)[k]));
+    return data->batch ? gg_sources_cut(problem->arena, *own, count, &data->batch) : GG_OK;
+}
+
+static gg_status replace_input(gg_arena *arena, gg_dataset *data, gg_source source) {
+    gg_source *known = data->sources, *end = known + data->input_count;
+    while (known < end && !gg_equal(known->name, source.name))
+        known++;
+    GG_REQUIRE(known < end, "%s: the model has no input '%s'", source.place, source.name);
+    source.type = source.type ? known->type : GG_NO_TYPE;
+    source.convert |= source.from_file && gg_is_real(source.data->type) && gg_is_real(known->type);
+    GG_TRY(gg_source_set_type(&source, known->type));
+    GG_TRY(gg_source_set_shape(arena, &source, &known->shape));
+    *known = source;
+    return GG_OK;
+}
+
+gg_status gg_dataset_for_eval(const gg_problem *problem, const gg_training_spec *spec,
+                              gg_dataset *data) {
+    gg_arena *arena = problem->arena;
+    const gg_yaml *inputs = gg_yaml_get(spec->eval, "inputs"),
+                  *target = gg_yaml_get(spec->eval, "target");
+    gg_source *own;
+    GG_TRY(start(problem, "training", data));
+    GG_TRY(complete(arena, data));
+    data->key = gg_key_name(problem->key, "eval");
+    data->batch = spec->eval_batch ? spec->eval_batch : data->batch;
+    GG_TRY(read_eval_inputs(problem, inputs, data, &own));
+    for (int i = 0; i < data->input_count; i++)
+        if (has_rows(&data->sources[i].shape, problem->batch))
+            data->sources[i].shape.dim[0] = data->batch;
+    for (int k = 0; inputs && k < inputs->count; k++)
+        GG_TRY(replace_input(arena, data, own[k]));
+    gg_source *last = &data->sources[data->input_count];
+    if (target) {
+        GG_YAML_REQUIRE(target, problem->loss.has_target, "this loss takes no target");
+        GG_TRY(gg_source_read(arena, target, "target", &problem->dims, last));
+        GG_YAML_REQUIRE(target, last->fill == GG_FILL_DATA,
+                        "eval's target must be a `file` or `values`");
+        GG_TRY(gg_target_cut(arena, last, data->batch));
+    }
+    GG_YAML_REQUIRE(spec->eval, target || !inputs || !last->rows,
+                    "eval has inputs of its own, so it needs a `target` too");
+    return complete(arena, data);
+}
+
+int64_t gg_dataset_batches(const gg_dataset *data) {
+    return data->batch ? (data->rows + data->batch - 1) / data->batch : 1;
+}
+
+// Fisher and Yates's shuffle, as far as row `end`.
+static int64_t *order_of_rows(gg_arena *arena, const gg_dataset *data, int64_t epoch, int64_t end) {
+    int64_t *order = GG_NEW(arena, int64_t, data->rows);
+    for (int64_t i = 0; i < data->rows; i++)
+        order[i] = i;
+    gg_key key = gg_key_number(gg_key_name(data->key, "shuffle"), (uint64_t)epoch);
+    for (int64_t i = 0; data->shuffle && i < end; i++) {
+        int64_t other = gg_random_integer(key, i, i, data->rows - 1), row = order[other];
+        order[other] = order[i];
+        order[i] = row;
+    }
+    return order;
+}
+
+static gg_status draw_input(gg_arena *arena, const gg_dataset *data, gg_source source,
+                            const int64_t *rows, int64_t count, gg_key key, gg_tensor **tensor) {
+    if (source.rows || (source.fill != GG_FILL_DATA && has_rows(&source.shape, data->batch)))
+        source.shape.dim[0] = count;
+    if (source.rows) {
+        gg_tensor *taken;
+        GG_TRY(gg_take_rows(arena, source.all_rows, rows, count, &taken));
+        GG_TRY(gg_tensor_view(taken, taken->type, &source.shape, &taken));
+        source.data = gg_tensor_keep(arena, taken);
+        source.fill = GG_FILL_DATA;
+    }
+    return gg_source_draw(arena, &source, key, tensor);
+}
+
+gg_status gg_dataset_batch(gg_arena *arena, const gg_dataset *data, int64_t number,
+                           gg_batch *batch) {
+    int64_t per_epoch = gg_dataset_batches(data), first = number % per_epoch * data->batch;
+    int64_t count = MIN(data->batch, data->rows - first);
+    const int64_t *rows =
+        count ? order_of_rows(arena, data, number / per_epoch, first + count) + first : NULL;
+    gg_key key = gg_key_number(gg_key_name(data->key, "batches"), (uint64_t)number);
+    *batch = (gg_batch){GG_NEW(arena, gg_tensor *, data->input_count), NULL, count};
+    for (int i = 0; i < data->input_count; i++) {
+        GG_TRY(draw_input(arena, data, data->sources[i], rows, count, key, &batch->inputs[i]));
+        if (!batch->rows && batch->inputs[i]->shape.rank)
+            batch->rows = batch->inputs[i]->shape.dim[0];
+    }
+    const gg_source *target = &data->sources[data->input_count];
+    if (target->rows)
+        return gg_take_rows(arena, target->all_rows, rows, count, &batch->target);
+    batch->target = target->fill == GG_FILL_DATA ? (gg_tensor *)target->data : NULL;
+    return GG_OK;
+}
+
+gg_status gg_batch_part(gg_arena *arena, const gg_batch *batch, int input_count, int64_t first,
+                        int64_t end, gg_batch *part) {
+    int64_t *rows = GG_NEW(arena, int64_t, end - first);
+    for (int64_t i = first; i < end; i++)
+        rows[i - first] = i;
+    *part = (gg_batch){gg_arena_copy(arena, batch->inputs, input_count, sizeof(gg_tensor *)),
+                       batch->target, end - first};
+    for (int i = 0; i <= input_count; i++) {
+        gg_tensor **tensor = i < input_count ? &part->inputs[i] : &part->target;
+        if (*tensor && has_rows(&(*tensor)->shape, batch->rows))
+            GG_TRY(gg_take_rows(arena, *tensor, rows, part->rows, tensor));
+    }
+    return GG_OK;
+}

@@ -1,0 +1,23 @@
+// A training case from its first step to its last.
+#pragma once
+
+#include "harness/training/module.h"
+
+typedef struct gg_training_run {
+    gg_module_config config; // with a result
+    const char *dump;        // a folder, or NULL
+    bool *in_last_step;      // kept up to date, for `watch`
+    bool compared;           // the reference was held to a recording
+} gg_training_run;
+
+// Fills the result's `training`. A fault ends the run with the status of the step that found it.
+gg_status gg_train(gg_training_run *run);
+
+// One pass over the eval data, as an item of the result's `training.eval`.
+gg_status gg_evaluate_module(gg_module *module, const gg_module_config *config,
+                             const gg_dataset *data, json_t *item);
+
+// Holds the reference's losses, which start at step `first`, and its final parameters to the
+// folder `expected` beside the case, if there is one.
+gg_status gg_compare_with_recording(gg_training_run *run, const gg_training_state *state,
+                                    const gg_tensor *losses, int64_t first);

@@ -1,0 +1,198 @@
+// A pass is an ordinary round, of a problem whose initializers are the module's parameters.
+#include "harness/training/lockstep.h"
+
+#include "reference/retype.h"
+
+#include <math.h>
+
+// Only the first round of a problem checks its definitions against finite differences.
+static int round_of(const gg_module *m, const gg_training_pass *pass) {
+    return m->state.batches || !pass->training;
+}
+
+static gg_status in_type(gg_arena *arena, gg_tensor *tensor, gg_dtype type, gg_tensor **typed) {
+    *typed = tensor;
+    if (tensor->type == type || !gg_is_real(type) || !gg_is_real(tensor->type))
+        return GG_OK;
+    GG_TRY(gg_tensor_convert(tensor, type, typed));
+    gg_tensor_keep(arena, *typed);
+    return GG_OK;
+}
+
+static gg_status set_parameters(const gg_module *m, gg_arena *arena, gg_graph *graph) {
+    const gg_parameter_state *p = m->state.parameters, *end = p + m->state.parameter_count;
+    for (gg_initializer *it = graph->initializers; p < end; it++)
+        if (gg_equal(it->name, p->name))
+            GG_TRY(in_type(arena, p++->value, it->tensor->type, &it->tensor));
+    return GG_OK;
+}
+
+// The ports take the batch's shapes, since the last batch may be short.
+static gg_status set_inputs(gg_arena *arena, const gg_batch *batch, gg_problem *problem) {
+    gg_graph *graph = &problem->model.graph;
+    gg_data data = {GG_NEW(arena, gg_datum, graph->input_count)};
+    for (int i = 0; i < graph->input_count; i++) {
+        gg_port *port = &graph->inputs[i];
+        gg_tensor *tensor;
+        GG_REQUIRE(!port->is_sequence, "the input '%s' is a sequence, but training takes tensors",
+                   port->name);
+        GG_TRY(in_type(arena, batch->inputs[i], port->type, &tensor));
+        data.inputs[i] = gg_datum_of(arena, tensor);
+        *port = gg_port_of(port->name, tensor->type, &tensor->shape);
+    }
+    for (int i = 0; i < graph->output_count; i++)
+        graph->outputs[i].has_shape = false;
+    problem->data_sets = gg_arena_copy(arena, (gg_data[]){data, data}, 2, sizeof data);
+    gg_source *target = &problem->loss.target;
+    if (batch->target) {
+        target->fill = GG_FILL_DATA;
+        target->data = batch->target;
+        target->has_shape = true;
+        target->shape = batch->target->shape;
+    }
+    return GG_OK;
+}
+
+static gg_status make_problem(const gg_module *m, gg_arena *arena, gg_training_pass *pass) {
+    gg_problem *problem = &pass->problem;
+    const gg_training_spec *spec = m->config.spec;
+    *problem = *m->config.problem;
+    problem->arena = arena;
+    problem->key =
+        gg_key_number(gg_key_name(problem->key, pass->training ? "train steps" : "eval steps"),
+                      (uint64_t)m->state.batches);
+    GG_TRY(gg_model_in_mode(arena, &problem->model, pass->training,
+                            gg_key_number(problem->key, (uint64_t)pass->rank), &pass->moded));
+    problem->model = pass->moded.model;
+    problem->differentiated = pass->training ? m->differentiated : (gg_strings){0};
+    problem->loss_scale = m->state.loss_scale;
+    if (pass->fetch)
+        gg_graph_expose(arena, &problem->model.graph, pass->fetch);
+    GG_TRY(set_parameters(m, arena, &problem->model.graph));
+    if (spec->compute_type)
+        GG_TRY(gg_retype(arena, &problem->model, problem->dtype, spec->compute_type));
+    return set_inputs(arena, pass->batch, problem);
+}
+
+static bool is_near(const gg_tensor *expected, const gg_tensor *actual) {
+    double allowed =
+        gg_noise_factor(actual->type) * gg_noise_floor(actual->type, gg_tensor_peak(expected));
+    return expected->count == actual->count &&
+           !gg_compare(expected, actual, &(gg_allowance){0, allowed}).over;
+}
+
+// What the node gives in the other mode. A Dropout's mask is read from what the backend gave.
+static gg_status run_in_other_mode(gg_arena *arena, const gg_culprit *culprit, bool training,
+                                   gg_tensor **y) {
+    gg_operation other = *culprit->operation;
+    gg_tensor **inputs =
+        gg_arena_copy(arena, culprit->step_inputs, other.input_count, sizeof(gg_tensor *));
+    gg_node node = *other.call.node;
+    if (gg_equal(node.op_type, "Dropout")) {
+        GG_TRY(gg_tensor_create_in(arena, GG_BOOL, &GG_SCALAR_SHAPE, &inputs[2]));
+        inputs[2]->integer[0] = !training;
+        other.call.mask = training ? NULL : culprit->first_result;
+    } else {
+        gg_attribute *mode;
+        node.attributes = gg_arena_copy(arena, node.attributes, node.attribute_count, sizeof *mode);
+        mode = (gg_attribute *)gg_node_attribute(&node, "training_mode");
+        *mode = gg_attribute_copy(arena, &GG_AN_INT("training_mode", !training));
+        node.outputs.count = other.call.output_count = 1;
+        other.call.node = &node;
+    }
+    gg_call call;
+    GG_TRY(gg_evaluate(arena, &other, inputs, &call));
+    *y = call.out[0];
+    return GG_OK;
+}
+
+static bool has_mode(const gg_operation *operation) {
+    const gg_node *node = operation->role == GG_KERNEL ? operation->call.node : NULL;
+    return node && ((gg_equal(node->op_type, "Dropout") && operation->input_count == 3) ||
+                    (gg_equal(node->op_type, "BatchNormalization") &&
+                     gg_node_attribute(node, "training_mode")));
+}
+
+// A kernel that is right for the other mode is not at fault: the loop did not switch it.
+static void name_wrong_mode(gg_arena *arena, gg_culprit *culprit, bool training) {
+    gg_tensor *y;
+    if (!culprit->first_result || culprit->operation != culprit->step ||
+        !has_mode(culprit->operation) ||
+        culprit->first_result->count != culprit->step_inputs[0]->count ||
+        run_in_other_mode(arena, culprit, training, &y) != GG_OK ||
+        !is_near(y, culprit->first_result))
+        return;
+    culprit->phase = "training_loop";
+    culprit->message =
+        gg_format(arena, "in %s mode it does what %s mode asks for: %s",
+                  training ? "train" : "eval", training ? "eval" : "train", culprit->message);
+}
+
+static gg_status conclude(gg_module *m, const gg_round_record *record) {
+    const gg_observation *o = &record->observation;
+    if (o->culprit.operation)
+        return GG_FAIL(GG_MISBEHAVED, "node '%s': %s",
+                       gg_operation_origin(o->culprit.operation)->call.node->name,
+                       o->culprit.message);
+    if (record->trial.mismatch)
+        return GG_FAIL(GG_MISBEHAVED, "%s", record->trial.mismatch);
+    if (!o->complete)
+        return GG_FAIL(GG_UNSUPPORTED, "%s", o->stopped);
+    for (int i = 0; i < record->trial.target_count; i++) {
+        const gg_tensor_verdict *v = &record->verdict.tensors[i];
+        if (v->status != GG_TENSOR_UNJUDGED)
+            m->used = fmax(m->used, v->worst.used);
+        if (v->status == GG_TENSOR_FAIL)
+            return GG_FAIL(GG_MISBEHAVED, "%s is off by %.3gx its allowance", v->name,
+                           v->worst.used);
+    }
+    return GG_OK;
+}
+
+gg_status gg_judge_pass(gg_module *m, gg_arena *arena, gg_training_pass *pass) {
+    const gg_module_config *config = &m->config;
+    const gg_replica *replica = &m->replicas[pass->rank];
+    gg_round_record *record = &pass->record;
+    GG_TRY(make_problem(m, arena, pass));
+    if (pass->moded.upgraded && replica->worker->spec->graph_level)
+        return GG_FAIL(GG_UNSUPPORTED,
+                       "node '%s' has no train mode at the model's opset; export it at 14 or later",
+                       pass->moded.upgraded);
+    GG_TRY(gg_replica_set_mode(replica,
+                               pass->training ? GG_BACKEND_TRAIN_MODE : GG_BACKEND_EVAL_MODE));
+    gg_status status = gg_judge_round(arena, config->settings, &pass->problem, config->rules,
+                                      replica->worker, round_of(m, pass), record);
+    if (status == GG_OK)
+        name_wrong_mode(arena, &record->observation.culprit, pass->training);
+    if (config->watch && record->observation.trial)
+        status = config->watch(config->context, record, status);
+    return status == GG_OK ? conclude(m, record) : status;
+}
+
+gg_status gg_run_reference_pass(gg_module *m, gg_arena *arena, gg_training_pass *pass) {
+    GG_TRY(make_problem(m, arena, pass));
+    gg_round_record *record = &pass->record;
+    GG_TRY(gg_trial_create(arena, &pass->problem, &(gg_trial_options){round_of(m, pass)},
+                           &record->trial));
+    gg_observation_start(&record->observation, arena, &record->trial, m->config.rules, false);
+    record->verdict.expected = record->observation.actual;
+    return gg_observe_reference(&record->observation);
+}
+
+static gg_tensor *find(const gg_training_pass *pass, gg_tensor *const *tensors, const char *folder,
+                       const char *name) {
+    const gg_trial *trial = &pass->record.trial;
+    const char *target = folder ? gg_format(trial->arena, "%s/%s", folder, name) : name;
+    for (int i = 0; i < trial->target_count; i++)
+        if (gg_equal(trial->targets[i].name, target))
+            return tensors[i];
+    return NULL;
+}
+
+gg_tensor *gg_pass_actual(const gg_training_pass *pass, const char *folder, const char *name) {
+    return find(pass, pass->record.observation.actual, folder, name);
+}
+
+gg_tensor *gg_pass_expected(const gg_training_pass *pass, const char *folder, const char *name) {
+    return find(pass, pass->record.verdict.expected, folder, name);
+}

@@ -1,0 +1,132 @@
+// A training slot's request and reply, and the update as an ONNX model.
+#include "harness/training/replica.h"
+
+#include "harness/judge/model_run.h"
+
+void gg_held_set(gg_held *held, int buffer, const gg_tensor *tensor, bool resident) {
+    gg_tensor *old = held->tensors[buffer];
+    held->tensors[buffer] = gg_tensor_retain(tensor);
+    held->resident[buffer] = resident;
+    gg_tensor_release(old);
+}
+
+gg_status gg_replica_set_mode(const gg_replica *replica, int32_t mode) {
+    gg_worker *worker = replica->worker;
+    if (!worker->spec->path || (mode == GG_BACKEND_NO_MODE && !worker->process))
+        return GG_OK;
+    GG_TRY(gg_worker_begin(worker, GG_REQUEST_MODE));
+    gg_channel_put(&worker->channel, mode);
+    return gg_worker_exchange(worker);
+}
+
+gg_status gg_replica_send(gg_replica *replica, gg_slot slot, gg_backend_training call,
+                          const gg_change *changes) {
+    gg_worker *worker = replica->worker;
+    gg_channel *channel = &worker->channel;
+    GG_TRY(gg_worker_begin(worker, GG_REQUEST_TRAINING));
+    call.parameter_count = replica->count;
+    gg_channel_put(channel, slot);
+    gg_channel_put_bytes(channel, &call, sizeof call);
+    for (int i = 0; i < replica->count; i++) {
+        gg_held *held = &replica->parameters[i];
+        gg_channel_put_text(channel, held->name);
+        gg_channel_put(channel, held->used);
+        gg_channel_put(channel, held->updates);
+        for (int k = 0; k < GG_BUFFERS; k++) {
+            held->resident[k] &= replica->process == worker->process;
+            gg_worker_put_tensor(worker, held->resident[k] ? NULL : held->tensors[k]);
+            gg_channel_put(channel, changes[i].inspections[k]);
+        }
+        gg_worker_put_tensor(worker, changes[i].addend);
+    }
+    replica->process = worker->process;
+    return gg_worker_send(worker);
+}
+
+gg_status gg_replica_receive(gg_arena *arena, gg_replica *replica, gg_change *changes,
+                             bool *overflow) {
+    gg_worker *worker = replica->worker;
+    GG_TRY(gg_worker_receive(worker));
+    *overflow = gg_channel_get(&worker->channel);
+    for (int i = 0; i < replica->count; i++)
+        for (int k = 0; k < GG_BUFFERS; k++) {
+            replica->parameters[i].resident[k] = true;
+            if (changes[i].inspections[k] == GG_IS_SENT)
+                GG_TRY(gg_worker_get_result(worker, arena, &changes[i].actual[k],
+                                            &changes[i].faults[k]));
+            else
+                changes[i].faults[k] = gg_channel_get_text(&worker->channel, arena);
+        }
+    return GG_OK;
+}
+
+typedef struct {
+    gg_builder b;
+    gg_value **inputs, **outputs;
+    int input_count, output_count;
+} update_model;
+
+static gg_value *add_input(update_model *m, const gg_held *held, const char *role,
+                           const gg_tensor *tensor) {
+    if (!tensor)
+        return NULL;
+    gg_value *value = gg_given(&m->b, gg_format(m->b.arena, "%s/%s", role, held->name), tensor);
+    GG_PUSH(m->b.arena, m->inputs, m->input_count, value);
+    return value;
+}
+
+static gg_value *add_scalar(update_model *m, const gg_held *held, const char *role, double x) {
+    gg_tensor *scalar;
+    gg_status status = gg_tensor_create_in(m->b.arena, held->tensors[GG_BUFFER_VALUE]->type,
+                                           &GG_SCALAR_SHAPE, &scalar);
+    if (status != GG_OK)
+        return gg_builder_fail(&m->b, status);
+    scalar->real[0] = gg_round(scalar->type, x);
+    return add_input(m, held, role, scalar);
+}
+
+// Its outputs come in the order of the buffers.
+static void add_update(update_model *m, const gg_held *held, const gg_optimizer *optimizer,
+                       double rate) {
+    gg_update_values before = {add_input(m, held, "param", held->tensors[GG_BUFFER_VALUE])};
+    for (int k = 0; k < 2; k++)
+        before.moments[k] =
+            add_input(m, held, k ? "moment2" : "moment1", held->tensors[GG_BUFFER_MOMENTS + k]);
+    gg_value *gradient = add_input(m, held, "grad", held->tensors[GG_BUFFER_GRADIENT]);
+    gg_value *count =
+        optimizer->kind == GG_SGD ? NULL : add_scalar(m, held, "count", (double)held->updates + 1);
+    gg_update_values after = gg_emit_update(&m->b, optimizer, before, gradient,
+                                            add_scalar(m, held, "rate", rate), count);
+    GG_PUSH(m->b.arena, m->outputs, m->output_count, after.value);
+    for (int k = 0; k < 2 && after.moments[k]; k++)
+        GG_PUSH(m->b.arena, m->outputs, m->output_count, after.moments[k]);
+}
+
+gg_status gg_replica_update_as_model(gg_arena *arena, const gg_replica *replica,
+                                     const gg_optimizer *optimizer, double rate,
+                                     gg_change *changes) {
+    update_model m = {0};
+    gg_builder_start(&m.b, arena, (gg_key){0}, GG_NEW(arena, gg_model, 1));
+    for (int i = 0; i < replica->count; i++)
+        if (replica->parameters[i].used)
+            add_update(&m, &replica->parameters[i], optimizer, rate);
+    GG_TRY(m.b.status);
+    gg_exported exported;
+    gg_export request = {m.b.program->top, GG_GRADIENT_OPSET, .inputs = {m.inputs, m.input_count},
+                         .outputs = {m.outputs, m.output_count}};
+    GG_TRY(gg_export_model(&m.b, &request, &exported));
+    gg_tensor **inputs = GG_NEW(arena, gg_tensor *, m.input_count);
+    for (int i = 0; i < m.input_count; i++)
+        inputs[i] = m.inputs[i]->given;
+    gg_model_run run = {&exported.model, false, inputs};
+    GG_TRY(gg_run_model(arena, replica->worker, &run));
+    for (int i = 0, next = 0; i < replica->count; i++)
+        for (int k = 0; k < GG_BUFFERS; k++) {
+            if (!changes[i].expected[k])
+                continue;
+            bool used = replica->parameters[i].used;
+            changes[i].actual[k] = used ? run.results[next] : changes[i].expected[k];
+            changes[i].faults[k] = used ? run.faults[next++] : NULL;
+        }
+    return GG_OK;
+}
