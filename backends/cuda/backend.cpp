@@ -1,5 +1,6 @@
 // The plug-in's table. Nothing here touches CUDA before `create`, which runs in the worker.
 #include "operators.h"
+#include "training.h"
 
 #include <cstdio>
 
@@ -60,6 +61,14 @@ template <bool backward> static gg_backend_status run(void *instance, gg_backend
     });
 }
 
+template <Slot slot> static gg_backend_status train(void *instance, gg_backend_training *call) {
+    return guarded(call->error, [&] {
+        require_float32(*call);
+        Work work(selected(instance));
+        slot(work, *call);
+    });
+}
+
 // The ABI has no room here for CUDA's reason, so it goes to standard error.
 static void *allocate(void *instance, uint64_t bytes) {
     void *memory = nullptr;
@@ -101,6 +110,12 @@ const gg_backend *gradgate_backend(void) {
         slots.upload = upload;
         slots.download = download;
         slots.wait = wait_for_device;
+        slots.accumulate = train<accumulate>;
+        slots.reset = train<reset>;
+        slots.all_reduce = train<all_reduce>;
+        slots.unscale = train<unscale>;
+        slots.clip = train<clip>;
+        slots.update = train<update>;
         return slots;
     }();
     return &table;

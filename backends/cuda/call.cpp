@@ -15,12 +15,12 @@ bool has_text(const Node &node, const char *attribute, const char *fallback, con
     return strcmp(gg_backend_string(&node, attribute, fallback), text) == 0;
 }
 
-static Tensor tensor_of(const gg_backend_tensor *x) {
+Tensor tensor_of(const gg_backend_tensor *x) {
     return x ? Tensor::contiguous(x->data, x->type, Shape(x->shape, x->shape + x->rank)) : Tensor();
 }
 
 // cudaFree waits for the kernels that still use the memory.
-Call::~Call() {
+Work::~Work() {
     for (void *memory : allocations)
         device.release(memory);
 }
@@ -53,7 +53,7 @@ Tensor Call::gradient(int index) {
     return wants_gradient(node, index) ? result(index, input(index).shape) : Tensor();
 }
 
-Tensor Call::scratch(int32_t type, const Shape &shape) {
+Tensor Work::scratch(int32_t type, const Shape &shape) {
     Tensor tensor = Tensor::contiguous(nullptr, type, shape);
     allocations.push_back(nullptr);
     tensor.data = allocations.back() = device.allocate(tensor.bytes());

@@ -12,11 +12,28 @@ bool wants_output(const Node &node, int index);
 bool wants_gradient(const Node &node, int index);
 bool has_text(const Node &node, const char *attribute, const char *fallback, const char *text);
 
-class Call {
+// What any call that launches kernels has, be it of a node or of a training slot.
+class Work {
   public:
-    Call(Device &on, gg_backend_call &from) : device(on), node(*from.node), host(from) {}
-    Call(const Call &) = delete;
-    ~Call();
+    explicit Work(Device &on) : device(on) {}
+    Work(const Work &) = delete;
+    ~Work();
+
+    // Uninitialised memory that lasts until the call ends.
+    Tensor scratch(int32_t type, const Shape &shape);
+
+    Device &device;
+
+  private:
+    std::vector<void *> allocations;
+};
+
+// False for NULL.
+Tensor tensor_of(const gg_backend_tensor *x);
+
+class Call : public Work {
+  public:
+    Call(Device &on, gg_backend_call &from) : Work(on), node(*from.node), host(from) {}
 
     // Each of these is false where the node has no such operand, or the result is not wanted.
     Tensor input(int index) const;
@@ -24,9 +41,6 @@ class Call {
     Tensor saved_output(int index) const;         // in `backward`, like the next two
     Tensor cotangent(int index) const;
     Tensor gradient(int index);
-
-    // Uninitialised memory that lasts until the call ends.
-    Tensor scratch(int32_t type, const Shape &shape);
 
     int64_t integer(const char *attribute, int64_t fallback) const;
     float real(const char *attribute, float fallback) const;
@@ -38,14 +52,12 @@ class Call {
     // Brings a tensor of int32 or int64 to the host.
     Shape download(const Tensor &integers);
 
-    Device &device;
     const Node &node;
 
   private:
     Tensor result(int index, const Shape &shape);
 
     gg_backend_call &host;
-    std::vector<void *> allocations;
 };
 
 } // namespace gg_cuda

@@ -13,7 +13,7 @@ constexpr int warp_threads = 32, block_threads = 256, blocks_per_multiprocessor 
 
 // Starts enough blocks for `items`, or for the whole device if that is fewer.
 template <class... Parameters>
-void launch(const Call &call, int64_t items, int64_t items_per_block, dim3 block,
+void launch(const Work &call, int64_t items, int64_t items_per_block, dim3 block,
             void (*kernel)(Parameters...), Parameters... arguments) {
     if (items == 0)
         return;
@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(block_threads) elements_kernel(int64_t count, 
 }
 
 // Runs body(i) for each i below `count`.
-template <class Body> void for_each(const Call &call, int64_t count, Body body) {
+template <class Body> void for_each(const Work &call, int64_t count, Body body) {
     launch(call, count, block_threads, dim3(block_threads), elements_kernel<Body>, count, body);
 }
 
@@ -127,7 +127,7 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 // Runs body(Row) for each row of a tensor of `shape` with `axes` moved last.
-template <class Body> void for_rows(const Call &call, const Shape &shape, Axes axes, Body body) {
+template <class Body> void for_rows(const Work &call, const Shape &shape, Axes axes, Body body) {
     int64_t rows = product(reduced_shape(shape, axes)),
             length = product(reduced_shape(shape, ~axes));
     unsigned width = length <= 8 ? 1 : length <= 512 ? warp_threads : block_threads;
@@ -153,7 +153,7 @@ template <class Term> struct RowSum {
 // Undoes a broadcast: each element of `total` gets the sum of term(i) over the row-major indices i
 // of `shape` that it is broadcast to. It does nothing for a result that is not wanted.
 template <class Term>
-void sum_into(const Call &call, const Tensor &total, const Shape &shape, Term term) {
+void sum_into(const Work &call, const Tensor &total, const Shape &shape, Term term) {
     if (!total)
         return;
     Shape padded = Shape(total.broadcast(shape).rank() - total.rank(), 1) + total.shape;

@@ -9,9 +9,9 @@ const Family &all_operators() {
     static const Family all = [] {
         Family joined;
         for (const Family &family :
-             {binary_operators(), convolution_operators(), gather_operators(), loss_operators(),
-              matmul_operators(), movement_operators(), normalization_operators(), pool_operators(),
-              reduce_operators(), softmax_operators(), unary_operators()})
+             {binary_operators(), convolution_operators(), dropout_operators(), gather_operators(),
+              loss_operators(), matmul_operators(), movement_operators(), normalization_operators(),
+              pool_operators(), reduce_operators(), softmax_operators(), unary_operators()})
             joined.insert(joined.end(), family.begin(), family.end());
         return joined;
     }();

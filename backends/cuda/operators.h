@@ -22,6 +22,7 @@ using Family = std::vector<Operator>;
 
 Family binary_operators();
 Family convolution_operators();
+Family dropout_operators();
 Family gather_operators();
 Family loss_operators();
 Family matmul_operators();

@@ -61,7 +61,8 @@ static const char *list(const char *topic, int32_t index) {
     if (!fault)
         return NULL;
     snprintf(line, sizeof line, "%s\t%s\t%s\t%s\t%s", fault->name, fault->description,
-             phases[fault->phases], fault->ops ? fault->ops : "", fault->needs ? fault->needs : "");
+             fault->blamed ? fault->blamed : phases[fault->phases], fault->ops ? fault->ops : "",
+             fault->needs ? fault->needs : "");
     return line;
 }
 

@@ -31,6 +31,7 @@ typedef struct gg_fault {
 
     // A fault of training has no phases: `slot` stands in for the cpu backend's slot `replaces`.
     gg_cpu_slot *replaces, *slot;
+    const char *blamed; // the culprit's phase, where it is optimizer or training_loop
 } gg_fault;
 
 // The catalogue (catalogue.c): the fault at an index, or NULL past the last.

@@ -88,7 +88,7 @@ static gg_status evaluate(loop *l) {
 
 static gg_status take_steps(loop *l) {
     l->first_step = l->state->step;
-    json_object_set_new(l->json, "first_step", json_integer(l->first_step + 1));
+    json_object_set_new(l->json, "first_step", json_integer(l->first_step));
     while (l->state->step < l->steps) {
         l->step = l->state->step + 1;
         GG_TRY(take_step(l));
