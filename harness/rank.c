@@ -10,7 +10,17 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+static bool mpi_is_running(void) {
+    int started, ended;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    return started && !ended;
+}
+
+// MPI starts only now, as it loads the system's C++ library, and the plug-in may need a newer one.
 static bool sum_over_ranks(void *elements, int64_t count, gg_dtype type) {
+    if (!mpi_is_running() && MPI_Init(NULL, NULL) != MPI_SUCCESS)
+        return false;
     return count <= INT_MAX && MPI_Allreduce(MPI_IN_PLACE, elements, (int)count,
                                              type == GG_FLOAT64 ? MPI_DOUBLE : MPI_FLOAT, MPI_SUM,
                                              MPI_COMM_WORLD) == MPI_SUCCESS;
@@ -36,8 +46,8 @@ int main(int count, char **words) {
         fputs("gradgate-rank is started by gradgate, for a case with `ranks`\n", stderr);
         return 2;
     }
-    MPI_Init(&count, &words);
     int status = gg_worker_serve(sum_over_ranks);
-    MPI_Finalize();
+    if (mpi_is_running())
+        MPI_Finalize();
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "harness/judge/hidden_branches.h"
 #include "harness/judge/masks.h"
+#include "harness/judge/overflow.h"
 #include "reference/bound.h"
 #include "reference/kinks.h"
 
@@ -18,7 +19,7 @@ typedef struct {
     gg_call call; // of a kernel
     gg_tensor **expected;
     gg_allowance *allowances;
-    bool measured;
+    bool measured, after_overflow;
 } check;
 
 static double arithmetic_unit(gg_dtype type) {
@@ -141,7 +142,10 @@ static finding compare_all(const check *c, const gg_attempt *attempt) {
     for (int k = 0; k < c->operation->output_count; k++) {
         if (!c->operation->outputs[k])
             continue;
-        gg_comparison one = gg_compare(c->expected[k], attempt->outputs[k], &c->allowances[k]);
+        const gg_tensor *expected =
+            c->after_overflow ? gg_open_overflow(c->arena, c->expected[k], attempt->outputs[k])
+                              : c->expected[k];
+        gg_comparison one = gg_compare(expected, attempt->outputs[k], &c->allowances[k]);
         worst.excused += one.excused;
         if (one.overflowed && !c->o->overflow)
             c->o->overflow = gg_format(c->o->arena, "%s overflows at node '%s'",
@@ -286,6 +290,7 @@ static gg_status judge_attempts(check *c, const gg_attempts *attempts) {
     for (int k = 0; c->operation->role != GG_KERNEL && k < c->operation->output_count; k++)
         if (c->expected[k])
             allow_by_size(c, k);
+    c->after_overflow = gg_follows_overflow(o, c->operation, c->inputs);
     o->nodes_checked += o->node_checks;
     for (int i = 0; i < attempts->count && !o->culprit.operation; i++)
         if (!is_malformed(c, &attempts->items[i]))

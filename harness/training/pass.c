@@ -1,6 +1,7 @@
 // A pass is an ordinary round, of a problem whose initializers are the module's parameters.
 #include "harness/training/lockstep.h"
 
+#include "harness/judge/overflow.h"
 #include "reference/retype.h"
 
 #include <math.h>
@@ -164,6 +165,8 @@ gg_status gg_judge_pass(gg_module *m, gg_arena *arena, gg_training_pass *pass) {
                                       replica->worker, round_of(m, pass), record);
     if (status == GG_OK)
         name_wrong_mode(arena, &record->observation.culprit, pass->training);
+    if (status == GG_OK && config->spec->compute_type)
+        gg_discard_overflowed_gradients(&record->observation, &record->verdict);
     if (config->watch && record->observation.trial)
         status = config->watch(config->context, record, status);
     return status == GG_OK ? conclude(m, record) : status;

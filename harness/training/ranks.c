@@ -104,7 +104,6 @@ static gg_status accept_rank(gg_ranks *ranks, int listener, int *connection) {
                    "mpirun did not start the ranks; its own message is on standard error");
 }
 
-// No rank gets through MPI_Init before all have their memory, so they are opened only then.
 static gg_status gather(gg_arena *arena, const gg_worker *like, int count, const char *path,
                         int listener, gg_ranks *ranks) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};

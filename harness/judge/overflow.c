@@ -1,0 +1,51 @@
+// Judging a backward pass from the point where it overflowed.
+#include "harness/judge/overflow.h"
+
+#include <math.h>
+
+static bool has_overflowed(const gg_tensor *tensor) {
+    for (int64_t i = 0; tensor && gg_is_real(tensor->type) && i < tensor->count; i++)
+        if (!isfinite(tensor->real[i]))
+            return true;
+    return false;
+}
+
+bool gg_follows_overflow(gg_observation *o, const gg_operation *operation,
+                         gg_tensor *const *inputs) {
+    if (!o->trial->problem->loss_scale || operation->role != GG_BACKWARD)
+        return false;
+    bool follows = false;
+    for (int k = 0; k < operation->forward->output_count; k++)
+        follows |= has_overflowed(GG_COTANGENTS(operation, inputs)[k]);
+    if (follows && !o->overflow)
+        o->overflow = gg_format(o->arena, "the gradient overflows on its way to node '%s'",
+                                operation->forward->call.node->name);
+    return follows;
+}
+
+const gg_tensor *gg_open_overflow(gg_arena *arena, const gg_tensor *expected,
+                                  const gg_tensor *actual) {
+    gg_tensor *open;
+    if (!gg_is_real(expected->type) || gg_tensor_copy(expected, &open) != GG_OK)
+        return expected;
+    for (int64_t i = 0; i < open->count; i++) {
+        double got = actual->real[i];
+        if (isnan(open->real[i]) || isnan(got) || (isinf(open->real[i]) && isinf(got)))
+            open->real[i] = got;
+    }
+    return gg_tensor_keep(arena, open);
+}
+
+void gg_discard_overflowed_gradients(const gg_observation *o, gg_verdict *verdict) {
+    const gg_trial *trial = o->trial;
+    bool skipped = false;
+    for (int i = 0; verdict->tensors && i < trial->target_count; i++)
+        skipped |= trial->targets[i].source && has_overflowed(o->actual[i]);
+    for (int i = 0; skipped && i < trial->target_count; i++) {
+        gg_tensor_verdict *v = &verdict->tensors[i];
+        if (trial->targets[i].source && v->status == GG_TENSOR_UNJUDGED) {
+            v->status = GG_TENSOR_PASS;
+            v->worst = (gg_worst){0};
+        }
+    }
+}
