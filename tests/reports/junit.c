@@ -31,3 +31,15 @@ Test(junit, a_parser_reads_any_name_as_text) {
     GG_ASSERT_EXIT(parser, 0);
     GG_ASSERT_HAS(parser.out, "a</script><!--<script><img src=x>&\"]]>\\x1b[2J");
 }
+
+Test(junit, it_keeps_to_the_schema) {
+    json_t *runs[] = {gg_sample_mixed_run(), gg_sample_odd_run(), gg_sample_run("")};
+    json_object_set_new(runs[1], "incomplete", gg_json_text(GG_ODD_NAME));
+    for (int i = 0; i < GG_COUNT(runs); i++) {
+        gg_sample_report(runs[i], "junit.xml");
+        gg_test_run check = gg_test_program(
+            (const char *[]){gg_test_tool("xmllint"), "--noout", "--nonet", "--schema",
+                             GG_SOURCE_DIR "/tests/reports/junit.xsd", "junit.xml", NULL});
+        GG_ASSERT_EXIT(check, 0);
+    }
+}
