@@ -152,15 +152,18 @@ static void compare_manners(comparison *c, const json_t *old, const json_t *new)
         note(c, UNCHECKED, new, "each node against its bound", NULL);
 }
 
+static double noise_growth(const json_t *old, const json_t *new) {
+    double before = gg_field_number(old, "noise");
+    return before > 0 ? fmax(gg_field_number(new, "noise") / before, 1) : 1;
+}
+
 static const char *loosening(gg_arena *arena, const json_t *old, const json_t *new) {
     static const char *const keys[] = {"rtol", "atol"};
     bool measured =
         json_is_true(json_object_get(old, "auto")) && json_is_true(json_object_get(new, "auto"));
     for (int i = 0; i < GG_COUNT(keys); i++) {
         double before = gg_field_number(old, keys[i]), now = gg_field_number(new, keys[i]);
-        bool follows_noise = measured && gg_equal(keys[i], "atol") &&
-                             gg_field_number(new, "noise") > gg_field_number(old, "noise");
-        if (!follows_noise && now > before * (measured ? measured_growth : stated_growth))
+        if (now > before * (measured ? measured_growth * noise_growth(old, new) : stated_growth))
             return gg_format(arena, "%s: %s from %s to %s", gg_field_text(new, "name"), keys[i],
                              gg_spell_real(arena, before), gg_spell_real(arena, now));
     }
