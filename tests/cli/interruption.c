@@ -46,6 +46,19 @@ Test(interruption, sigkill_leaves_what_had_been_saved, .timeout = 120) {
     assert_stopped(SIGKILL, "had not ended after 4 of 6 results");
 }
 
+Test(interruption, what_a_backend_started_is_killed_too, .timeout = 120) {
+    gg_gate_cases();
+    gg_test_write("stuck", "#!/bin/sh\nexec 9>held\nflock 9\nsleep 600 &\n: >started\nwait\n");
+    gg_test_run run = gg_test_program(
+        (const char *[]){"sh", "-c",
+                         "chmod +x stuck; \"$0\" run gate.yaml -b exec:cmd=./stuck &\n"
+                         "until [ -f started ]; do kill -0 $! || exit 99; sleep 0.05; done\n"
+                         "kill $!; wait $!; status=$?; flock held true; exit $status\n",
+                         GG_BUILD_DIR "/gradgate", NULL});
+    GG_ASSERT_EXIT(run, 128 + SIGTERM);
+    assert_incomplete(&run, "stopped by SIGTERM");
+}
+
 // The limit on a file's size stands in for a full disk. The reference needs no shared memory,
 // which the limit would hit first.
 static gg_test_run run_with_room(const char *blocks) {
