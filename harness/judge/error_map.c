@@ -23,6 +23,16 @@ static double used_at(const gg_tensor *expected, const gg_tensor *actual, gg_all
         .used;
 }
 
+// Keeps the worst elements in order; of equal ones, the first.
+static void rank_element(gg_comparison *ranking, gg_comparison element) {
+    int place = GG_MAP_WORST;
+    for (; place > 0 && element.used > ranking[place - 1].used; place--)
+        if (place < GG_MAP_WORST)
+            ranking[place] = ranking[place - 1];
+    if (place < GG_MAP_WORST)
+        ranking[place] = element;
+}
+
 const gg_error_map *gg_map_error(gg_arena *arena, const char *name, const gg_tensor *expected,
                                  const gg_tensor *actual, const gg_allowance *allowance) {
     const gg_shape *shape = &actual->shape;
@@ -32,11 +42,16 @@ const gg_error_map *gg_map_error(gg_arena *arena, const char *name, const gg_ten
                           (int)MIN(width, GG_MAP_COLUMNS)};
     for (int row = 0; row < map->rows; row++)
         memset(map->cells[row], '0', (size_t)map->columns);
+    gg_comparison ranking[GG_MAP_WORST] = {0};
     for (int64_t i = 0; i < actual->count; i++) {
-        int level = level_of(used_at(expected, actual, *allowance, i));
+        double used = used_at(expected, actual, *allowance, i);
+        int level = level_of(used);
+        rank_element(ranking, (gg_comparison){used, i});
         char *cell = &map->cells[i / width * map->rows / height][i % width * map->columns / width];
         *cell = (char)MAX(*cell, '0' + level);
         map->histogram[level]++;
     }
+    for (int i = 0; i < GG_MAP_WORST && ranking[i].used > 1; i++)
+        map->worst[map->worst_count++] = gg_worst_of(arena, &ranking[i], expected, actual);
     return map;
 }

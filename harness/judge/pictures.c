@@ -22,16 +22,26 @@ static const gg_error_map *choose_map(const gg_round_record *record) {
                  : NULL;
 }
 
+static json_t *shape_json(const gg_shape *shape) {
+    json_t *sizes = json_array();
+    for (int axis = 0; axis < shape->rank; axis++)
+        json_array_append_new(sizes, json_integer(shape->dim[axis]));
+    return sizes;
+}
+
 static json_t *map_json(const gg_error_map *map) {
-    json_t *shape = json_array(), *cells = json_array(), *histogram = json_array();
-    for (int axis = 0; axis < map->shape.rank; axis++)
-        json_array_append_new(shape, json_integer(map->shape.dim[axis]));
+    json_t *cells = json_array(), *histogram = json_array(), *worst = json_array();
     for (int row = 0; row < map->rows; row++)
         json_array_append_new(cells, json_string(map->cells[row]));
     for (int level = 0; level < GG_ERROR_LEVELS; level++)
         json_array_append_new(histogram, json_integer(map->histogram[level]));
-    return json_pack("{so so so so}", "name", gg_json_text(map->name), "shape", shape, "cells",
-                     cells, "histogram", histogram);
+    for (const gg_worst *w = map->worst; w < map->worst + map->worst_count; w++)
+        json_array_append_new(worst, json_pack("{so ss ss so}", "index", shape_json(&w->index),
+                                               "expected", w->expected, "actual", w->actual, "used",
+                                               gg_json_number(w->used)));
+    return json_pack("{so so so so so}", "name", gg_json_text(map->name), "shape",
+                     shape_json(&map->shape), "cells", cells, "histogram", histogram, "worst",
+                     worst);
 }
 
 // Where there are many checks, a bar stands for the worst of several in a row.

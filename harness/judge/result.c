@@ -160,6 +160,18 @@ static const char *operator_key(gg_arena *arena, const gg_operation *operation) 
     return key;
 }
 
+static void note_forward(json_t *result, const gg_observation *o, const gg_operations *operations) {
+    for (int i = 0; i < operations->count; i++) {
+        const gg_operation *operation = operations->items[i];
+        if (gg_operation_is_backward(operation))
+            continue;
+        if (o->manners[operation->id] == GG_RAN_WHOLE)
+            gg_result_remark(result, "forward", operator_key(o->arena, operation));
+        else if (o->manners[operation->id] == GG_RAN_IN_PARTS)
+            note_forward(result, o, &operation->body);
+    }
+}
+
 static void add_manners(json_t *result, const gg_observation *o) {
     json_t *fallback = json_object_get(result, "fallback"),
            *backward = json_object_get(result, "backward");
@@ -172,6 +184,7 @@ static void add_manners(json_t *result, const gg_observation *o) {
             json_object_set(fallback, key, count);
     json_decref(counts);
     const gg_operations *top = &o->trial->program->top;
+    note_forward(result, o, top);
     for (int i = 0; i < top->count; i++) {
         const gg_operation *step = top->items[i];
         gg_manner manner = o->manners[step->id];

@@ -10,8 +10,11 @@ const TRAITS = new Map([
   ["with a fallback", (result) => result.fallback.size > 0],
 ]);
 
+// A case that was not judged comes after those that passed.
+const urgency = ({worst}) => statusOf(worst.status).tone === "idle" ? 0 : gravity(worst);
+
 const ORDERS = {
-  status: (a, b) => gravity(b.worst) - gravity(a.worst),
+  status: (a, b) => urgency(b) - urgency(a),
   used: (a, b) => b.used - a.used,
   name: (a, b) => byName(a.name, b.name),
   seconds: (a, b) => b.seconds - a.seconds,
@@ -27,7 +30,10 @@ function filtered(results) {
 
 const columnOf = (result) => `${result.backend}\n${result.dtype}`;
 
-function matrixTable(rows, columns) {
+// Only the columns that these rows fill, the fullest first: a phone shows just one or two.
+function matrixTable(rows) {
+  const columns = [...groupBy(rows.flatMap(({results}) => results), columnOf)]
+      .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || byName(a, b)).map(([column]) => column);
   const row = ({name, results, worst}) => {
     const cells = groupBy(results, columnOf);
     return [
@@ -39,8 +45,7 @@ function matrixTable(rows, columns) {
 }
 
 function drawMatrix(run) {
-  const shown = filtered(run.results), columns = distinct(shown, columnOf).sort(byName);
-  const rows = [...groupBy(shown, (result) => result.case)].map(([name, results]) => ({
+  const rows = [...groupBy(filtered(run.results), (result) => result.case)].map(([name, results]) => ({
     name,
     results,
     worst: worstOf(results),
@@ -49,7 +54,7 @@ function drawMatrix(run) {
   }));
   rows.sort(ORDERS[filters.elements.order.value]);
   document.getElementById("matrix").replaceChildren(
-      rows.length ? paged(rows, "case", (page) => matrixTable(page, columns), 50)
+      rows.length ? paged(rows, "case", matrixTable, 50)
                   : el("p.card", {role: "status"}, "No case matches."));
 }
 

@@ -63,7 +63,7 @@ async function loadRun(text) {
     result.doubts = warningsOf(result);
     result.words = [
       result.case, result.message, result.culprit?.op, result.culprit?.node,
-      ...result.fallback.keys(), ...result.backward.keys(),
+      ...result.forward ?? [], ...result.fallback.keys(), ...result.backward.keys(),
     ].join("\n").toLowerCase();
   }
   return run;

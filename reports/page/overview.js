@@ -31,8 +31,10 @@ function showVerdict(run) {
           el("span.quiet", spellAmount(cases, "case"), backends && ` on ${backends}`)));
 }
 
+// The result with the finest heat map stands for the others.
 function causeView(results, open) {
-  const first = results[0], {culprit} = first;
+  const detail = ({error_map: map}) => map?.cells.join("").length ?? 0;
+  const first = results.reduce((best, result) => detail(result) > detail(best) ? result : best), {culprit} = first;
   const name = culprit ? `${culprit.op} ${culprit.phase}`
              : first.status === "fail" ? first.case : firstLine(first.message) || first.case;
   const cases = distinct(results, (result) => result.case);
@@ -50,7 +52,7 @@ function causeView(results, open) {
 
 function showCulprits(run) {
   const causes = causesOf(run);
-  const view = (page) => page.map((results) => causeView(results, results === causes[0] && causes.length <= 3));
+  const view = (page) => page.map((results) => causeView(results, causes.length === 1));
   if (causes.length) fill("culprits", paged(causes, "cause", view, 20));
 }
 
@@ -72,10 +74,11 @@ function coverageOf(run) {
   const tally = (op, backend) => {
     if (!operators.has(op)) operators.set(op, new Map());
     const backends = operators.get(op);
-    if (!backends.has(backend)) backends.set(backend, {own: 0, graph: 0, fallback: 0, culprit: 0});
+    if (!backends.has(backend)) backends.set(backend, {forward: 0, own: 0, graph: 0, fallback: 0, culprit: 0});
     return backends.get(backend);
   };
-  for (const {backend, backward, fallback, culprit} of run.results) {
+  for (const {backend, forward = [], backward, fallback, culprit} of run.results) {
+    for (const op of forward) tally(op, backend).forward++;
     for (const [op, way] of backward) tally(op, backend)[way === "own" ? "own" : "graph"]++;
     for (const [op, nodes] of fallback) tally(op, backend).fallback += nodes;
     if (culprit) tally(culprit.op, backend).culprit++;
@@ -88,8 +91,8 @@ function showCoverage(run) {
   const backends = distinct(run.results, (result) => result.backend);
   const mark = (tone, text, count) => count > 0 && el(`span.flag.${tone}`, `${text} ×${spellCount(count)}`);
   const cell = (tally) => tally && [
-    mark("bad", "culprit", tally.culprit), mark("good", "own backward", tally.own),
-    mark("idle", "graph", tally.graph), mark("warn", "fallback", tally.fallback),
+    mark("bad", "culprit", tally.culprit), mark("good", "forward", tally.forward),
+    mark("good", "own backward", tally.own), mark("idle", "graph", tally.graph), mark("warn", "fallback", tally.fallback),
   ];
   const row = ([op, tallies]) => [op, ...backends.map((backend) => cell(tallies.get(backend)))];
   if (operators.length)

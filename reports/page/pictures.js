@@ -46,7 +46,7 @@ function histogram({histogram: counts}) {
   const w = (width - 2 * right) / counts.length, limit = right + FIRST_WRONG_LEVEL * w;
   const tallest = Math.log(2 * Math.max(...counts));
   const bar = (count, level) => {
-    const x = right + level * w, h = count ? (floor - top - 16) * Math.log(2 * count) / tallest : 0;
+    const x = right + level * w, h = count ? (floor - top - 18) * Math.log(2 * count) / tallest : 0;
     return [
       drawn("rect", {class: `${levelClass(level)} bar`, x: x + 4, y: floor - h - 3, width: w - 8, height: h + 3}),
       count > 0 && chartText(x + w / 2, floor - h - 7, "middle", count < 1e6 ? spellCount(count) : spellReal(count)),
@@ -66,7 +66,7 @@ function nodeChart({node_errors: nodes}) {
   const w = Math.min((width - left - right) / nodes.length, 60);
   const tick = (share) => [
     drawn("path", {class: share === 1 ? "curve limit" : "grid", d: `M${left} ${y(share)}H${width - right}`}),
-    chartText(left - 6, y(share) + 4, "end", share < 1e4 ? spellShare(share) : `1e${Math.log10(share)}×`),
+    chartText(left - 6, y(share) + 4, "end", share < 1e3 ? spellShare(share) : `1e${Math.log10(share)}×`),
   ];
   const bar = ({node, op, phase, used}, i) => [
     drawn("rect", {class: levelClass(used > 1 ? 6 : 3), x: left + i * w + 1, y: y(used) - 2, width: w - 2,

@@ -44,6 +44,7 @@ function runFacts(result) {
         `${spellCount(result.nodes_checked)}; the worst used ${spellShare(result.node_used ?? 0)} of its bound`],
     ["Branches followed", result.branches_followed > 0 && spellCount(result.branches_followed)],
     ["Fallbacks", [...result.fallback].map(([op, nodes]) => `${op} ×${nodes}`).join(", ")],
+    ["Forward", result.forward?.join(", ")],
     ["Own backward", backwardBy("own")],
     ["Graph backward", backwardBy("graph")],
     ["No gradient", result.no_gradient?.join(", ")],
@@ -81,6 +82,14 @@ function tensorTable({tensors, tensors_left_out: leftOut}) {
   ];
 }
 
+function worstElements({error_map: map}) {
+  const row = ({index, expected, actual, used}) => [el("code", `[${index}]`), expected, actual, meter(used)];
+  return map?.worst?.length > 0 && [
+    el("h3", "Worst elements of ", longName(map.name)),
+    table(["Index", "Expected", "Actual", "Allowance used"], map.worst.map(row)),
+  ];
+}
+
 function resultView(run, result, close) {
   const siblings = run.results.filter((other) => other.case === result.case);
   return nodesOf([
@@ -89,7 +98,7 @@ function resultView(run, result, close) {
           el("p.quiet", `${result.backend} · ${result.dtype} · seed ${result.seed}`)),
        el("button", {type: "button", onclick: close}, "Close")),
     el("div.content", facts(verdictFacts(result)), failurePictures(result), trainingCharts(result),
-       tensorTable(result),
+       worstElements(result), tensorTable(result),
        el("h3", "How it ran"), facts(runFacts(result)),
        siblings.length > 1 && [el("h3", "All results of this case"), resultList(siblings.sort(worstFirst))]),
   ]);

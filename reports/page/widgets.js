@@ -128,7 +128,8 @@ function resultCell(result, results = [result]) {
   const alike = results.filter(({status}) => status === result.status).length;
   const used = result.culprit && !(result.used > 1) ? result.culprit.used : result.used;
   const warns = results.some(({doubts}) => doubts.length);
-  return el("a.cell", {href: linkTo(result)}, badge(result.status), " ", spellShare(used),
+  return el("a.cell", {href: linkTo(result)}, badge(result.status), " ",
+            statusOf(result.status).tone !== "idle" && spellShare(used),
             results.length > 1 && el("span.quiet", ` ${alike}/${results.length} seeds`),
             warns && el("span.flag.warn", "warning"),
             results.some(({fallback}) => fallback.size) && el("span.flag.idle", "fallback"));

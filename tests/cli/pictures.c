@@ -16,6 +16,8 @@ static void assert_last_cell_alone_is_wrong(const json_t *result) {
         cr_assert_eq(strspn(json_string_value(json_array_get(cells, row)), "0123"),
                      row == 31 ? 63 : 64);
     cr_assert_eq(gg_test_number(result, "error_map.histogram.9"), 1);
+    cr_assert_eq(json_array_size(gg_test_json(result, "error_map.worst")), 1);
+    cr_assert_eq(gg_test_number(result, "error_map.worst.0.index.2"), 129);
 }
 
 Test(pictures, an_unwritten_last_element_shows_in_the_last_cell) {
@@ -39,6 +41,16 @@ Test(pictures, the_histogram_agrees_with_the_verdict_and_the_graph_ends_at_the_c
     }
     ASSERT_TEXT(first_result(&runs[0]), "node_errors.0.op", "Neg");
     ASSERT_TEXT(first_result(&runs[0]), "node_errors.1.node", "squash");
+}
+
+Test(pictures, the_worst_elements_come_in_order_from_the_culprits) {
+    gg_test_run run = GG_GRADGATE("run", write_case(), "-b", "faulty:fault=scaled,op=Tanh");
+    const json_t *result = first_result(&run), *worst = gg_test_json(result, "error_map.worst");
+    cr_assert_eq(json_array_size(worst), 8);
+    cr_assert(json_equal(gg_test_json(worst, "0.index"), gg_test_json(result, "culprit.index")));
+    for (size_t i = 1; i < 8; i++)
+        cr_assert_leq(gg_test_number(json_array_get(worst, i), "used"),
+                      gg_test_number(json_array_get(worst, i - 1), "used"));
 }
 
 Test(pictures, a_pass_has_none) {
