@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Installs Debian packages, for the scripts that source this file.
+# Installs packages, for the scripts that source this file.
 
 # Installs those of its arguments that are missing. Where it cannot, it names them and goes on,
 # since they may be there by other means.
@@ -25,4 +25,15 @@ apt_as_root() {
     set -- env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=120 "$@"
     [ "$(id -u)" -eq 0 ] || set -- sudo "$@"
     "$@" >/dev/null
+}
+
+# install_from_conda_forge FOLDER PACKAGE, for what Debian lacks. Fails if there is no installer.
+install_from_conda_forge() {
+    installer=$(command -v micromamba || command -v mamba || command -v conda) || {
+        echo "$2 comes from conda-forge, which needs micromamba, mamba or conda" >&2
+        return 2
+    }
+    rm -rf "$1"
+    mkdir -p "$(dirname "$1")"
+    "$installer" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2
 }

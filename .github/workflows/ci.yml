@@ -21,6 +21,8 @@ jobs:
       - name: Install what a checkout needs
         run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git
       - uses: actions/checkout@v4
+      # For ONNX Runtime and actionlint, which Debian lacks.
+      - uses: mamba-org/setup-micromamba@v2
       - name: Tests, linters and sanitizers
         run: .ci/run
       - name: Keep the reports of the shipped cases
