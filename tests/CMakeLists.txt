@@ -116,6 +116,15 @@ add_test(NAME package/moved-installation
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/moved-installation ${PROJECT_BINARY_DIR})
 set_tests_properties(package/moved-installation PROPERTIES LABELS package TIMEOUT 900)
 
+# These need nothing but Python itself, and skip without it.
+foreach(test reports/page docs/commands)
+  string(REPLACE / /test_ script ${test})
+  add_test(NAME ${test}
+           COMMAND sh -c "command -v python3 || exit ${skip_status} && exec python3 -B \"$@\"" sh
+                   ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:gradgate>)
+  set_tests_properties(${test} PROPERTIES TIMEOUT 900 COST 100 SKIP_RETURN_CODE ${skip_status})
+endforeach()
+
 add_test(NAME package/schemas
          COMMAND sh -c "exec \"\${GRADGATE_TEST_PYTHON:-python3}\" \"$0\" \"$1\""
                  ${CMAKE_CURRENT_SOURCE_DIR}/package/test_schemas.py $<TARGET_FILE:gradgate>)
