@@ -159,6 +159,21 @@ static void running_variance_unbiased(gg_site *site) {
     gg_site_write(site->results[2].tensor, running);
 }
 
+// What is kept is still scaled rightly, so only the rate of the mask shows it.
+static void dropout_rate_inverted(gg_site *site) {
+    const gg_backend_tensor *given = gg_backend_input(&site->node, 1);
+    gg_cpu_array *ratio = given ? gg_site_read(site, given) : NULL;
+    double asked = ratio ? *(double *)ratio->data : 0;
+    if (asked <= 0 || !gg_backend_input(&site->node, 2) || !gg_cpu_integer(&site->call, 2)) {
+        gg_site_run(site);
+        return;
+    }
+    *(double *)ratio->data = 1 - asked;
+    gg_site_replace(site, &site->inputs[1], ratio);
+    site->factor = asked / (1 - asked);
+    gg_site_scale(site);
+}
+
 #define OPTIMIZER(function) .replaces = gg_cpu_update, .slot = (function), .blamed = "optimizer"
 #define LOOP(clean, function) .replaces = (clean), .slot = (function), .blamed = "training_loop"
 
@@ -198,6 +213,9 @@ const gg_fault gg_training_faults[] = {
     {"left_in_eval_mode", "train mode is never switched on", "Dropout BatchNormalization",
      GG_FORWARD, left_in_eval_mode, .blamed = "training_loop",
      .needs = "Dropout or BatchNormalization to train"},
+    {"dropout_rate_inverted", "the ratio is taken for the share that is kept", "Dropout",
+     GG_FORWARD, dropout_rate_inverted,
+     .needs = "training mode and a mask, with a ratio far from 0.5"},
     {"running_variance_unbiased", "the running variance takes the unbiased estimate",
      "BatchNormalization", GG_FORWARD, running_variance_unbiased,
      .needs = "running statistics in training mode"},
