@@ -5,6 +5,9 @@
 
 #include "core/file.h"
 #include "core/map.h"
+#include "harness/judge/result.h"
+#include "harness/training/loop.h"
+#include "harness/training/ranks.h"
 #include "reference/bound.h"
 
 #include <math.h>
@@ -66,13 +69,15 @@ static void add_round(calibration *c, int job, const gg_round_record *record) {
     }
 }
 
-static gg_status calibrate_round(calibration *c, gg_arena *arena, int job,
-                                 const gg_problem *problem, const gg_rules *rules,
-                                 gg_worker *worker, int round) {
-    gg_round_record record;
-    GG_TRY(
-        gg_judge_round(arena, &c->plan.options->settings, problem, rules, worker, round, &record));
-    const gg_culprit *culprit = &record.observation.culprit;
+typedef struct {
+    calibration *c;
+    int job;
+} taker;
+
+static gg_status take_round(void *context, const gg_round_record *record, gg_status status) {
+    const taker *t = context;
+    const gg_culprit *culprit = &record->observation.culprit;
+    GG_TRY(status);
     if (culprit->operation) {
         gg_error_set("%s", culprit->message);
         gg_error_at_node(gg_operation_origin(culprit->operation)->call.node);
@@ -80,12 +85,30 @@ static gg_status calibrate_round(calibration *c, gg_arena *arena, int job,
                        "a node check fails, and a fault must not be calibrated in: %s",
                        gg_error_message());
     }
-    if (gg_round_fails(&record) || !record.verdict.tensors)
+    if (gg_round_fails(record) || !record->verdict.tensors)
         return GG_FAIL(GG_MISBEHAVED, "it does not pass with `auto`");
-    pthread_mutex_lock(&c->lock);
-    add_round(c, job, &record);
-    pthread_mutex_unlock(&c->lock);
+    pthread_mutex_lock(&t->c->lock);
+    add_round(t->c, t->job, record);
+    pthread_mutex_unlock(&t->c->lock);
     return GG_OK;
+}
+
+// Every pass of the run counts. Parameters keep their rounding bound, and so do all tensors of a
+// case that needs MPI where there is none.
+static gg_status calibrate_training(taker *t, const gg_problem *problem, const gg_rules *rules,
+                                    gg_worker *worker) {
+    gg_training_spec spec;
+    GG_TRY(
+        gg_training_spec_read(problem->arena, gg_yaml_get(problem->origin->yaml, "train"), &spec));
+    if (spec.ranks > 1 && gg_ranks_missing(problem->arena))
+        return GG_OK;
+    json_t *result = gg_result_without_run(&t->c->plan.jobs[t->job], worker->spec, "pass", "");
+    gg_training_run run = {
+        {problem, &spec, &t->c->plan.options->settings, rules, worker, take_round, t, result},
+        .in_last_step = &(bool){false}};
+    gg_status status = gg_train(&run);
+    json_decref(result);
+    return status;
 }
 
 static gg_status calibrate_job(calibration *c, gg_arena *arena, int index, gg_worker *worker) {
@@ -98,9 +121,15 @@ static gg_status calibrate_job(calibration *c, gg_arena *arena, int index, gg_wo
         &(gg_load_options){job->dtype, job->seed, &settings->dims, settings->no_grad}, &problem));
     GG_TRY(gg_select_rules(settings, &problem, worker->spec, &rules));
     worker->seconds_left = settings->timeout;
+    taker t = {c, index};
+    if (gg_yaml_get(job->origin->yaml, "train"))
+        return calibrate_training(&t, &problem, &rules, worker);
     for (int round = 0; round < problem.rounds; round++) {
         gg_arena scratch = {0};
-        gg_status status = calibrate_round(c, &scratch, index, &problem, &rules, worker, round);
+        gg_round_record record;
+        gg_status status =
+            gg_judge_round(&scratch, settings, &problem, &rules, worker, round, &record);
+        status = take_round(&t, &record, status);
         gg_arena_free(&scratch);
         GG_TRY(status);
     }

@@ -78,8 +78,10 @@ static gg_status shrink_failure(gg_plan *plan, const gg_job *job, failure *f) {
 }
 
 static gg_status shrink_first_failure(gg_plan *plan) {
+    bool trains = false;
     GG_TRY(gg_plan_jobs(plan, false));
     for (const gg_job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
+        trains |= gg_yaml_get(job->origin->yaml, "train") != NULL;
         failure f = {0};
         gg_status status = look_for_failure(plan, job, &f);
         if (status == GG_OK && f.found)
@@ -89,7 +91,9 @@ static gg_status shrink_first_failure(gg_plan *plan) {
         if (status != GG_OK || f.found)
             return status;
     }
-    return GG_FAIL(GG_INVALID, "nothing fails, so there is nothing to shrink");
+    return GG_FAIL(GG_INVALID, "nothing fails, so there is nothing to shrink%s",
+                   trains ? "; of a training case, only the model on its first batch is tried"
+                          : "");
 }
 
 gg_status gg_command_shrink(gg_options *options, int *exit_status) {
