@@ -57,6 +57,8 @@ static void say_culprit(writer *w, const json_t *culprit) {
     if (gg_field_integer(culprit, "opset"))
         what = gg_format(w->arena, "%s-%lld", what, gg_field_integer(culprit, "opset"));
     what = with(w, what, ", ", name_of(w, culprit, "phase"));
+    if (gg_field_integer(culprit, "step"))
+        what = gg_format(w->arena, "%s, step %lld", what, gg_field_integer(culprit, "step"));
     what = with(w, what, ", in its ", name_of(w, culprit, "kernel"));
     const char *line = gg_format(w->arena, "%s  (%s)", name_of(w, culprit, "node"), what);
     line = with(w, line, "  ", names_of(w, gg_field_list(w->arena, culprit, "inputs"), 8));

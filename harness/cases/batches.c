@@ -1,35 +1,32 @@
 // Finding the data sets among a case's tensors.
 #include "harness/cases/batches.h"
 
-#include <string.h>
 #include <sys/param.h>
-
-gg_status gg_take_rows(gg_arena *arena, const gg_tensor *tensor, const int64_t *rows, int64_t count,
-                       gg_tensor **taken) {
-    gg_shape shape = tensor->shape;
-    int64_t width = gg_shape_span(&shape, 1, shape.rank);
-    shape.dim[0] = count;
-    GG_TRY(gg_tensor_create_in(arena, tensor->type, &shape, taken));
-    for (int64_t i = 0; i < count && width; i++)
-        memcpy((*taken)->elements + i * width, tensor->elements + (rows ? rows[i] : i) * width,
-               (size_t)width * sizeof(gg_element));
-    return GG_OK;
-}
 
 static int64_t rows_of(const gg_source *source) {
     return source->has_shape && source->shape.rank ? source->shape.dim[0] : 0;
 }
 
+// From here on its `data` is these rows, as a plain tensor.
+static gg_status settle(gg_arena *arena, gg_source *source, const int64_t *rows, int64_t count) {
+    gg_tensor *data;
+    GG_TRY(gg_source_gather(arena, source, rows, count, &data));
+    source->data = data;
+    source->idx = NULL;
+    source->scaled = false;
+    return GG_OK;
+}
+
 static gg_status cut(gg_arena *arena, gg_source *source, int64_t batch) {
     source->rows = rows_of(source);
-    source->shape.dim[0] = MIN(batch, source->rows);
+    int64_t count = source->shape.dim[0] = MIN(batch, source->rows);
     if (source->fill != GG_FILL_DATA)
         return GG_OK;
-    gg_tensor *first;
-    source->all_rows = source->data;
-    GG_TRY(gg_take_rows(arena, source->all_rows, NULL, source->shape.dim[0], &first));
-    source->data = first;
-    return GG_OK;
+    int64_t *first = GG_NEW(arena, int64_t, count);
+    for (int64_t i = 0; i < count; i++)
+        first[i] = i;
+    source->all_rows = gg_arena_copy(arena, source, 1, sizeof *source);
+    return settle(arena, source, first, count);
 }
 
 gg_status gg_sources_cut(gg_arena *arena, gg_source *sources, int count, int64_t *batch) {
@@ -62,5 +59,7 @@ gg_status gg_problem_cut_inputs(gg_problem *problem) {
 gg_status gg_target_cut(gg_arena *arena, gg_source *target, int64_t batch) {
     if (batch && target->fill != GG_FILL_DATA)
         target->has_shape = false;
-    return batch && rows_of(target) ? cut(arena, target, batch) : GG_OK;
+    if (batch && rows_of(target))
+        return cut(arena, target, batch);
+    return target->from_file ? settle(arena, target, NULL, 0) : GG_OK;
 }

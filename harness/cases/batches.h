@@ -11,7 +11,3 @@ gg_status gg_sources_cut(gg_arena *arena, gg_source *sources, int count, int64_t
 // The same for a problem's inputs, and for the target of a loss. They do nothing if the batch is 0.
 gg_status gg_problem_cut_inputs(gg_problem *problem);
 gg_status gg_target_cut(gg_arena *arena, gg_source *target, int64_t batch);
-
-// These rows of a tensor, in this order; the first `count` if `rows` is NULL.
-gg_status gg_take_rows(gg_arena *arena, const gg_tensor *tensor, const int64_t *rows, int64_t count,
-                       gg_tensor **taken);

@@ -40,7 +40,7 @@ typedef struct gg_source {
 
     // In training, a data set has this many rows, and `shape` and `data` are of its first batch.
     int64_t rows;
-    const gg_tensor *all_rows; // NULL if they are generated
+    const struct gg_source *all_rows; // NULL if they are generated
 } gg_source;
 
 // Reads a tensor's YAML, as far as it goes: the type and the shape may stay open.

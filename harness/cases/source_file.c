@@ -99,8 +99,8 @@ gg_status gg_source_gather(gg_arena *arena, const gg_source *source, const int64
     gg_shape shape = source->data->shape;
     if (rows)
         shape.dim[0] = count;
-    GG_TRY(gg_tensor_create_in(arena, source->scaled ? GG_FLOAT64 : source->data->type, &shape,
-                               tensor));
+    bool widened = source->scaled && !gg_is_floating(source->data->type);
+    GG_TRY(gg_tensor_create_in(arena, widened ? GG_FLOAT64 : source->data->type, &shape, tensor));
     int64_t length = gg_shape_span(&shape, rows ? 1 : 0, shape.rank);
     for (int64_t k = 0; k < (rows ? count : 1); k++)
         for (int64_t i = 0; i < length; i++)

@@ -6,6 +6,10 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+typedef struct gg_row_order {
+    int64_t epoch, *rows;
+} gg_row_order;
+
 static bool has_rows(const gg_shape *shape, int64_t rows) {
     return rows && shape->rank && shape->dim[0] == rows;
 }
@@ -16,7 +20,7 @@ static gg_status generate_rows(gg_arena *arena, gg_source *source, gg_key key) {
     gg_tensor *drawn;
     whole.shape.dim[0] = source->rows;
     GG_TRY(gg_source_draw(arena, &whole, gg_key_name(key, "rows"), &drawn));
-    source->all_rows = drawn;
+    source->all_rows = gg_arena_copy(arena, &(gg_source){.data = drawn}, 1, sizeof *source);
     return GG_OK;
 }
 
@@ -32,6 +36,8 @@ static gg_status complete(gg_arena *arena, gg_dataset *data) {
             GG_TRY(generate_rows(arena, s, data->key));
     }
     data->rows = first ? first->rows : data->batch;
+    data->order = GG_NEW(arena, gg_row_order, 1);
+    *data->order = (gg_row_order){-1, GG_NEW(arena, int64_t, data->rows)};
     return GG_OK;
 }
 
@@ -118,13 +124,16 @@ int64_t gg_dataset_batches(const gg_dataset *data) {
     return data->batch ? (data->rows + data->batch - 1) / data->batch : 1;
 }
 
-// Fisher and Yates's shuffle, as far as row `end`.
-static int64_t *order_of_rows(gg_arena *arena, const gg_dataset *data, int64_t epoch, int64_t end) {
-    int64_t *order = GG_NEW(arena, int64_t, data->rows);
+// Fisher and Yates's shuffle.
+static const int64_t *order_of_rows(const gg_dataset *data, int64_t epoch) {
+    int64_t *order = data->order->rows;
+    if (data->order->epoch == epoch)
+        return order;
+    data->order->epoch = epoch;
     for (int64_t i = 0; i < data->rows; i++)
         order[i] = i;
     gg_key key = gg_key_number(gg_key_name(data->key, "shuffle"), (uint64_t)epoch);
-    for (int64_t i = 0; data->shuffle && i < end; i++) {
+    for (int64_t i = 0; data->shuffle && i < data->rows; i++) {
         int64_t other = gg_random_integer(key, i, i, data->rows - 1), row = order[other];
         order[other] = order[i];
         order[i] = row;
@@ -138,7 +147,7 @@ static gg_status draw_input(gg_arena *arena, const gg_dataset *data, gg_source s
         source.shape.dim[0] = count;
     if (source.rows) {
         gg_tensor *taken;
-        GG_TRY(gg_take_rows(arena, source.all_rows, rows, count, &taken));
+        GG_TRY(gg_source_gather(arena, source.all_rows, rows, count, &taken));
         GG_TRY(gg_tensor_view(taken, taken->type, &source.shape, &taken));
         source.data = gg_tensor_keep(arena, taken);
         source.fill = GG_FILL_DATA;
@@ -150,8 +159,7 @@ gg_status gg_dataset_batch(gg_arena *arena, const gg_dataset *data, int64_t numb
                            gg_batch *batch) {
     int64_t per_epoch = gg_dataset_batches(data), first = number % per_epoch * data->batch;
     int64_t count = MIN(data->batch, data->rows - first);
-    const int64_t *rows =
-        count ? order_of_rows(arena, data, number / per_epoch, first + count) + first : NULL;
+    const int64_t *rows = count ? order_of_rows(data, number / per_epoch) + first : NULL;
     gg_key key = gg_key_number(gg_key_name(data->key, "batches"), (uint64_t)number);
     *batch = (gg_batch){GG_NEW(arena, gg_tensor *, data->input_count), NULL, count};
     for (int i = 0; i < data->input_count; i++) {
@@ -161,7 +169,7 @@ gg_status gg_dataset_batch(gg_arena *arena, const gg_dataset *data, int64_t numb
     }
     const gg_source *target = &data->sources[data->input_count];
     if (target->rows)
-        return gg_take_rows(arena, target->all_rows, rows, count, &batch->target);
+        return gg_source_gather(arena, target->all_rows, rows, count, &batch->target);
     batch->target = target->fill == GG_FILL_DATA ? (gg_tensor *)target->data : NULL;
     return GG_OK;
 }
@@ -176,7 +184,8 @@ gg_status gg_batch_part(gg_arena *arena, const gg_batch *batch, int input_count,
     for (int i = 0; i <= input_count; i++) {
         gg_tensor **tensor = i < input_count ? &part->inputs[i] : &part->target;
         if (*tensor && has_rows(&(*tensor)->shape, batch->rows))
-            GG_TRY(gg_take_rows(arena, *tensor, rows, part->rows, tensor));
+            GG_TRY(
+                gg_source_gather(arena, &(gg_source){.data = *tensor}, rows, part->rows, tensor));
     }
     return GG_OK;
 }

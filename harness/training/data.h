@@ -16,6 +16,7 @@ typedef struct gg_dataset {
     int64_t rows, batch;
     bool shuffle;
     gg_key key;
+    struct gg_row_order *order; // of the epoch that was last asked for
 } gg_dataset;
 
 gg_status gg_dataset_for_training(const gg_problem *problem, const gg_training_spec *spec,

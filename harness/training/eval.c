@@ -4,7 +4,6 @@
 #include "harness/judge/result.h"
 #include "reports/reports.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 typedef struct {
@@ -83,13 +82,20 @@ gg_status gg_evaluate_module(gg_module *module, const gg_module_config *config,
     set_number(item, "loss", e.loss / e.rows);
     set_number(item, "reference_loss", e.reference_loss / e.rows);
     set_number(item, "used", e.used);
-    const char *note = gg_format(lasting, "after step %" PRId64 ", the eval loss is %.6g",
-                                 gg_module_state(module)->step, e.loss / e.rows);
+    const char *unit = json_object_get(item, "epoch") ? "epoch" : "step";
+    const char *note =
+        gg_format(lasting, "after %s %" JSON_INTEGER_FORMAT ", the eval loss is %.6g", unit,
+                  json_integer_value(json_object_get(item, unit)), e.loss / e.rows);
     if (e.classified) {
         double accuracy = (double)e.correct / (double)e.classified;
         set_number(item, "accuracy", accuracy);
         note = gg_format(lasting, "%s and the accuracy %.2f%%", note, 100 * accuracy);
     }
-    gg_result_remark(config->result, "notes", note);
+    // Each is new, and a search among the others would grow with the epochs.
+    json_t *notes = json_object_get(config->result, "notes");
+    if (notes)
+        json_array_append_new(notes, json_string(note));
+    else
+        gg_result_remark(config->result, "notes", note);
     return GG_OK;
 }

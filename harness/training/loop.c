@@ -108,10 +108,12 @@ static gg_status dump(const loop *l, const gg_tensor *losses) {
 }
 
 static void name_failed_step(const loop *l) {
-    json_t *result = l->run->config.result;
-    json_object_set_new(json_object_get(result, "culprit"), "step", json_integer(l->step));
-    gg_result_remark(result, "notes",
-                     gg_format(l->arena, "in step %" PRId64 " of %" PRId64, l->step, l->steps));
+    json_t *result = l->run->config.result, *culprit = json_object_get(result, "culprit");
+    if (culprit)
+        json_object_set_new(culprit, "step", json_integer(l->step));
+    else
+        gg_result_remark(result, "notes",
+                         gg_format(l->arena, "in step %" PRId64 " of %" PRId64, l->step, l->steps));
 }
 
 static gg_status run_module(loop *l) {

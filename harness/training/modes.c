@@ -139,7 +139,11 @@ static gg_status copy_node(rewriting *r, const gg_node *from, gg_graph *graph) {
         switch_normalization(r, graph, &node);
     if ((drops || normalises) && node.opset <= LAST_WITH_IS_TEST)
         set_integer(r, &node, "is_test", 1);
-    r->moded->switched += drops || normalises;
+    const gg_attribute *mode = node.domain[0] ? gg_node_attribute(&node, "training_mode") : NULL;
+    bool asks = mode && mode->type == GG_INT;
+    if (asks)
+        set_integer(r, &node, "training_mode", r->training);
+    r->moded->switched += drops || normalises || asks;
     GG_PUSH(r->arena, graph->nodes, graph->node_count, node);
     return GG_OK;
 }

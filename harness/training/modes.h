@@ -11,12 +11,13 @@ typedef struct gg_moded_model {
     // that hold their next values.
     gg_strings statistics, next_statistics;
 
-    int switched;          // Dropout and BatchNormalization nodes
+    int switched;          // nodes that depend on the mode
     const char *upgraded;  // one that needed a newer opset than the model's, or NULL
     const char *untracked; // one whose running statistics cannot be kept, or NULL
 } gg_moded_model;
 
-// In train mode every Dropout gives its mask, and gets a `seed` that is drawn from `key`.
+// A node outside the standard domain is told the mode in its attribute `training_mode`, if it has
+// one. In train mode every Dropout gives its mask, and gets a `seed` that is drawn from `key`.
 gg_status gg_model_in_mode(gg_arena *arena, const gg_model *model, bool training, gg_key key,
                            gg_moded_model *moded);
 
