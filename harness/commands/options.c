@@ -74,6 +74,8 @@ static const option_row rows[] = {
     {"out", 0, "PATH", TEXT, AT(out), LOADING | GG_REPORT, "where to write"},
     {"dump", 0, "DIR", TEXT, AT(settings.dump), GG_RUN,
      "every input and every compared tensor as .npy"},
+    {"resume", 0, "PATH", TEXT, AT(settings.resume), GG_RUN | REPEATED,
+     "go on training from a checkpoint, or from an earlier --out"},
     {"gradient-graph", 0, NULL, FLAG, AT(gradient_graph), GG_EXPORT,
      "write one ONNX model whose outputs are the gradients"},
     {"min-score", 0, "X", TEXT, AT(min_score), GG_MUTATE,

@@ -242,5 +242,6 @@ gg_status gg_run_and_then(gg_options *options, gg_sequel *sequel, int *exit_stat
 }
 
 gg_status gg_command_run(gg_options *options, int *exit_status) {
+    options->settings.checkpoints = gg_checkpoints_in(options->arena, gg_report_folder(options));
     return gg_run_and_then(options, NULL, exit_status);
 }

@@ -1,6 +1,7 @@
 // A job from its case to its status: the rounds, and the gates that a run may add.
 #include "harness/judge/result.h"
 
+#include "core/file.h"
 #include "harness/training/loop.h"
 #include "harness/training/ranks.h"
 
@@ -93,16 +94,20 @@ static void check_own_backward(judgement *j, const gg_observation *o) {
     }
 }
 
-static const char *dump_folder(judgement *j) {
+static const char *own_folder(const judgement *j, const char *root) {
     const gg_backend_spec *backend = j->worker->spec;
     const char *column = backend->options[0]
                              ? gg_format(j->arena, "%s-%08x", backend->name,
                                          gg_key_name((gg_key){0}, backend->options).words[0])
                              : backend->name;
-    const char *folder = gg_format(j->arena, "%s/%.240s/%s-%s-seed%" PRId64, j->settings->dump,
-                                   gg_escape_file_name(j->arena, j->job->origin->name),
-                                   gg_escape_file_name(j->arena, column),
-                                   gg_dtype_name(j->problem.dtype), j->job->seed);
+    return gg_format(j->arena, "%s/%.240s/%s-%s-seed%" PRId64, root,
+                     gg_escape_file_name(j->arena, j->job->origin->name),
+                     gg_escape_file_name(j->arena, column), gg_dtype_name(j->problem.dtype),
+                     j->job->seed);
+}
+
+static const char *dump_folder(judgement *j) {
+    const char *folder = own_folder(j, j->settings->dump);
     gg_result_set_text(j->result, "dump", folder);
     return folder;
 }
@@ -159,6 +164,16 @@ static gg_status judge_plain_case(judgement *j) {
     return status;
 }
 
+const char *gg_checkpoints_in(gg_arena *arena, const char *report) {
+    return gg_path_join(arena, report, "checkpoints");
+}
+
+// In the folder of an earlier run, each job finds its own.
+static const char *resume_point(const judgement *j) {
+    const char *root = gg_checkpoints_in(j->arena, j->settings->resume);
+    return gg_is_folder(root) ? own_folder(j, root) : j->settings->resume;
+}
+
 static gg_status judge_training_case(judgement *j, const gg_yaml *train) {
     gg_training_spec spec;
     GG_TRY(gg_training_spec_read(j->arena, train, &spec));
@@ -168,6 +183,8 @@ static gg_status judge_training_case(judgement *j, const gg_yaml *train) {
         {&j->problem, &spec, j->settings, &j->rules, j->worker, take_in, j, j->result},
         j->settings->dump ? dump_folder(j) : NULL,
         &j->in_last_round};
+    run.checkpoints = j->settings->checkpoints ? own_folder(j, j->settings->checkpoints) : NULL;
+    run.resume = j->settings->resume ? resume_point(j) : NULL;
     gg_status status = gg_train(&run);
     j->anything_compared |= run.compared;
     return status == GG_MISBEHAVED && j->failed ? GG_OK : status;
@@ -202,6 +219,8 @@ static gg_status judge_rounds(judgement *j) {
     GG_TRY(gg_select_rules(settings, &j->problem, j->worker->spec, &j->rules));
     j->worker->seconds_left = settings->timeout;
     const gg_yaml *train = gg_yaml_get(j->job->origin->yaml, "train");
+    GG_REQUIRE(train || !settings->resume, "%s: --resume is only for a case with `train`",
+               j->job->origin->place);
     gg_status status = train ? judge_training_case(j, train) : judge_plain_case(j);
     if (status != GG_INVALID)
         return status;

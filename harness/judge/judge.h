@@ -16,7 +16,11 @@ typedef struct gg_settings {
     gg_strings require_backward;
     double timeout;
     const char *dump;
+    const char *checkpoints, *resume; // where training writes them, and where it starts from
 } gg_settings;
+
+// The folder of a run's checkpoints, within that of its report.
+const char *gg_checkpoints_in(gg_arena *arena, const char *report);
 
 typedef struct gg_job {
     const gg_case *origin;

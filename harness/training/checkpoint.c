@@ -8,9 +8,11 @@
 #include <endian.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -263,9 +265,44 @@ static gg_status read_state(reader *r, gg_bytes file, gg_training_state *state) 
     return GG_OK;
 }
 
+// The highest number need not be the latest: an earlier, longer run may have used the folder.
+gg_status gg_checkpoint_add(gg_arena *arena, const char *folder, const gg_training_state *state,
+                            const char **path) {
+    const char *name = gg_format(arena, "step-%" PRId64 ".safetensors", state->step),
+               *line = gg_format(arena, "%s\n", name);
+    *path = gg_path_join(arena, folder, name);
+    GG_TRY(gg_checkpoint_write(*path, state));
+    return gg_file_write(gg_path_join(arena, folder, "latest"), line, strlen(line));
+}
+
+static gg_status find_latest(gg_arena *arena, const char **path) {
+    const char *pointer = gg_path_join(arena, *path, "latest");
+    gg_bytes line;
+    GG_REQUIRE(gg_is_file(pointer), "%s: not a folder of checkpoints: it has no file `latest`",
+               *path);
+    GG_TRY(gg_file_read(arena, pointer, &line));
+    char *name = gg_format(arena, "%.*s", (int)MIN(line.size, NAME_MAX), (const char *)line.data);
+    name[strcspn(name, "\r\n")] = '\0';
+    GG_REQUIRE(name[0] && !strchr(name, '/'), "%s: it does not name a file of its folder", pointer);
+    *path = gg_path_join(arena, *path, name);
+    return GG_OK;
+}
+
 gg_status gg_checkpoint_read(gg_arena *arena, const char *path, gg_training_state *state) {
     gg_bytes file;
+    if (gg_is_folder(path))
+        GG_TRY(find_latest(arena, &path));
     GG_TRY(gg_file_read(arena, path, &file));
     GG_TRY_AT(read_state(&(reader){arena}, file, state), "%s", path);
     return GG_OK;
+}
+
+gg_status gg_module_resume(gg_module *module, const char *path) {
+    gg_arena arena = {0};
+    gg_training_state state;
+    gg_status status = gg_checkpoint_read(&arena, path, &state);
+    if (status == GG_OK && (status = gg_module_restore(module, &state)) != GG_OK)
+        gg_error_prefix("%s", path);
+    gg_arena_free(&arena);
+    return status;
 }

@@ -2,6 +2,7 @@
 #include "harness/training/loop.h"
 
 #include "harness/judge/result.h"
+#include "harness/training/checkpoint.h"
 #include "reports/reports.h"
 
 #include <inttypes.h>
@@ -86,13 +87,34 @@ static gg_status evaluate(loop *l) {
     return gg_evaluate_module(l->module, &l->run->config, &l->eval_data, item);
 }
 
+static gg_status save(loop *l) {
+    int64_t every = l->spec->checkpoint_every;
+    const char *path;
+    if (!every || !l->run->checkpoints || (l->step % every && l->step < l->steps))
+        return GG_OK;
+    GG_TRY(gg_checkpoint_add(l->arena, l->run->checkpoints, l->state, &path));
+    gg_result_set_text(l->json, "checkpoint", path);
+    return GG_OK;
+}
+
+static gg_status resume(loop *l) {
+    GG_TRY(gg_module_resume(l->module, l->run->resume));
+    GG_REQUIRE(l->state->step < l->steps,
+               "%s: it is at step %" PRId64 " of %" PRId64 ", so nothing is left to run",
+               l->run->resume, l->state->step, l->steps);
+    return GG_OK;
+}
+
 static gg_status take_steps(loop *l) {
+    if (l->run->resume)
+        GG_TRY(resume(l));
     l->first_step = l->state->step;
     json_object_set_new(l->json, "first_step", json_integer(l->first_step));
     while (l->state->step < l->steps) {
         l->step = l->state->step + 1;
         GG_TRY(take_step(l));
         GG_TRY(evaluate(l));
+        GG_TRY(save(l));
     }
     return GG_OK;
 }
@@ -140,7 +162,6 @@ gg_status gg_train(gg_training_run *run) {
     loop l = {run, spec, problem->arena};
     GG_YAML_REQUIRE(spec->yaml, problem->rounds == 1,
                     "a training case has `steps` in place of `repeat`");
-    GG_YAML_REQUIRE(spec->yaml, !spec->checkpoint_every, "this release does not write checkpoints");
     GG_TRY(gg_dataset_for_training(problem, spec, &l.data));
     if (spec->eval)
         GG_TRY(gg_dataset_for_eval(problem, spec, &l.eval_data));

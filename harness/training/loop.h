@@ -8,6 +8,8 @@ typedef struct gg_training_run {
     const char *dump;        // a folder, or NULL
     bool *in_last_step;      // kept up to date, for `watch`
     bool compared;           // the reference was held to a recording
+    const char *checkpoints; // the folder to write them into, or NULL
+    const char *resume;      // the one to start from, or NULL
 } gg_training_run;
 
 // Fills the result's `training`. A fault ends the run with the status of the step that found it.
