@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/judge/judge.h"
+#include "harness/worker/home.h"
 
 #include <stdio.h>
 
@@ -35,9 +36,6 @@ typedef struct gg_options {
 
 gg_status gg_options_parse(gg_options *options, unsigned command, int count, char **words);
 void gg_options_describe(FILE *stream, unsigned command);
-
-// What gradgate ships: "plugins", "cases" or "tolerances". Short, if it is below this folder.
-const char *gg_shipped(gg_arena *arena, const char *what);
 
 // What the options select, ready to run.
 typedef struct gg_plan {

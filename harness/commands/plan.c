@@ -8,17 +8,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-const char *gg_shipped(gg_arena *arena, const char *what) {
-    const char *home = gg_path_folder(arena, gg_path_real(arena, "/proc/self/exe"));
-    const char *path = gg_path_join(arena, home, what);
-    if (!gg_is_folder(path))
-        path = gg_format(arena, "%s/../%s/gradgate/%s", home,
-                         gg_equal(what, "plugins") ? "lib" : "share", what);
-    path = gg_path_real(arena, path);
-    const char *here = gg_path_real(arena, ".");
-    return gg_path_inside(here, path) && here[1] ? path + strlen(here) + 1 : path;
-}
-
 gg_status gg_plan_cases(gg_options *options, gg_plan *plan) {
     gg_arena *arena = options->arena;
     gg_strings paths = options->paths;

@@ -3,6 +3,7 @@
 #include "harness/training/ranks.h"
 
 #include "core/file.h"
+#include "harness/worker/home.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +20,7 @@
 static const double seconds_to_connect = 120, seconds_to_stop = 5;
 
 static const char *rank_program(gg_arena *arena) {
-    return gg_path_join(arena, gg_path_folder(arena, gg_path_real(arena, "/proc/self/exe")),
+    return gg_path_join(arena, gg_path_folder(arena, gg_path_real(arena, gg_program_path())),
                         "gradgate-rank");
 }
 

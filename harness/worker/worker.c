@@ -2,6 +2,7 @@
 #include "harness/worker/worker.h"
 
 #include "core/codec.h"
+#include "harness/worker/home.h"
 #include "harness/worker/roster.h"
 
 #include <errno.h>
@@ -176,7 +177,7 @@ static gg_status spawn(gg_worker *worker) {
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     if (!failed)
-        failed = posix_spawn(&worker->process, "/proc/self/exe", &files, &attributes,
+        failed = posix_spawn(&worker->process, gg_program_path(), &files, &attributes,
                              (char *[]){"gradgate", "--worker", NULL}, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
