@@ -51,6 +51,7 @@ add_subdirectory(harness)
 
 # The program looks in these folders, relative to itself.
 install(TARGETS gradgate EXPORT gradgate DESTINATION bin)
+install(TARGETS libgradgate EXPORT gradgate DESTINATION lib)
 install(DIRECTORY include/gradgate DESTINATION include)
 install(DIRECTORY cases tolerances backends/example DESTINATION share/gradgate)
 add_subdirectory(packaging)

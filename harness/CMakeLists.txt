@@ -18,6 +18,18 @@ if(OPEN_MPI_FOUND)
   install(TARGETS gradgate-rank DESTINATION bin)
 endif()
 
+# Only what gradgate.h declares is visible.
+file(GLOB sources CONFIGURE_DEPENDS library/*.c)
+add_library(libgradgate SHARED locate.c ${sources})
+target_include_directories(libgradgate PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:include>)
+target_link_libraries(libgradgate PRIVATE gg_harness ${CMAKE_DL_LIBS})
+set_target_properties(libgradgate PROPERTIES
+  OUTPUT_NAME gradgate EXPORT_NAME library SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_options(libgradgate INTERFACE ${sanitizers})
+add_dependencies(libgradgate gradgate)
+
 # The program finds what it ships beside itself.
 foreach(folder cases tolerances)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)

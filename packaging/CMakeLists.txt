@@ -8,6 +8,7 @@ target_include_directories(gradgate_backend INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 set_target_properties(gradgate_backend PROPERTIES EXPORT_NAME backend)
 add_library(gradgate::backend ALIAS gradgate_backend)
+add_library(gradgate::library ALIAS libgradgate)
 add_executable(gradgate::gradgate ALIAS gradgate)
 
 install(TARGETS gradgate_backend EXPORT gradgate)
@@ -18,8 +19,10 @@ install(FILES gradgate-config.cmake gradgate_add_tests.cmake discover_tests.cmak
               ${CMAKE_CURRENT_BINARY_DIR}/gradgate-config-version.cmake
         DESTINATION lib/cmake/gradgate)
 
-configure_file(gradgate-backend.pc.in gradgate-backend.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gradgate-backend.pc DESTINATION lib/pkgconfig)
+foreach(file gradgate.pc gradgate-backend.pc)
+  configure_file(${file}.in ${file} @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${file} DESTINATION lib/pkgconfig)
+endforeach()
 
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME gradgate)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/schemas DESTINATION share/gradgate)

@@ -1,4 +1,4 @@
-# find_package(gradgate): the targets gradgate::gradgate and gradgate::backend, and
-# gradgate_add_tests.
+# find_package(gradgate): the targets gradgate::gradgate, gradgate::backend and gradgate::library,
+# and gradgate_add_tests.
 include(${CMAKE_CURRENT_LIST_DIR}/gradgate-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/gradgate_add_tests.cmake)

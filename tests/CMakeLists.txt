@@ -101,6 +101,13 @@ if(TARGET gradgate)
   endforeach()
 endif()
 
+# A user's program. The tests of the package build it against an installed library too.
+add_executable(library_user library/user.c)
+target_link_libraries(library_user PRIVATE gradgate::library m)
+add_test(NAME library/user COMMAND library_user ${CMAKE_CURRENT_SOURCE_DIR}/library/line.yaml
+                                   ${PROJECT_BINARY_DIR}/test-reports/library)
+set_tests_properties(library/user PROPERTIES LABELS library TIMEOUT 900)
+
 set(GG_TORCH_PYTHON python3 CACHE STRING
     "A Python with torch, onnx and onnxscript. The tests that need one are skipped without it")
 if(TARGET gradgate)
@@ -116,13 +123,14 @@ add_test(NAME package/moved-installation
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/moved-installation ${PROJECT_BINARY_DIR})
 set_tests_properties(package/moved-installation PROPERTIES LABELS package TIMEOUT 900)
 
-# These need nothing but Python itself, and skip without it.
+# These need nothing but Python itself. The manual compiles programs with no sanitizer.
 foreach(test reports/page docs/commands)
   string(REPLACE / /test_ script ${test})
   add_test(NAME ${test}
            COMMAND sh -c "command -v python3 || exit ${skip_status} && exec python3 -B \"$@\"" sh
                    ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:gradgate>)
-  set_tests_properties(${test} PROPERTIES TIMEOUT 900 COST 100 SKIP_RETURN_CODE ${skip_status})
+  set_tests_properties(${test} PROPERTIES TIMEOUT 900 COST 100 SKIP_RETURN_CODE ${skip_status}
+                       DISABLED ${GRADGATE_SANITIZE})
 endforeach()
 
 add_test(NAME package/schemas

@@ -160,7 +160,7 @@ gg_status gg_options_parse(gg_options *options, unsigned command, int count, cha
     }
     options->seed = options->seeds = -1;
     options->jobs = options->threads = 1;
-    options->settings.timeout = 300;
+    options->settings.timeout = GG_DEFAULT_TIMEOUT;
     for (int code, at = 1; (code = getopt_long(count, words, letters, known, NULL)) != -1;
          at = optind) {
         GG_REQUIRE(code != ':', "%s needs a value", words[at]);

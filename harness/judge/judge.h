@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+enum { GG_DEFAULT_TIMEOUT = 300 }; // seconds
+
 // What holds for every job of a run.
 typedef struct gg_settings {
     gg_rules shipped_rules, user_rules; // the case's own come between them

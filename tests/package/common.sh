@@ -20,11 +20,11 @@ expect() {
 # Builds tests/package/project in $work/project/build with these options, and runs its tests.
 try_project() {
     cp -r "$root/tests/package/project" "$work"
-    cp "$root/backends/example/softsign.c" "$work/project"
+    cp "$root/backends/example/softsign.c" "$root"/tests/library/* "$work/project"
     cmake -S "$work/project" -B "$work/project/build" "$@"
     cmake --build "$work/project/build" --parallel "$(nproc)"
     ctest --test-dir "$work/project/build" >"$work/tests" 2>&1 || true
     expect "$work/tests" 'my_backend/softsign\[m=2,n=9\] .*Passed' 'my_backend/odd; \[name .*Passed' \
         'my_backend/exp .*Skipped' 'faulty/exp .*Failed' 'unreadable/list-of-cases .*Failed' \
-        '2 tests failed out of 6'
+        ' library .*Passed' '2 tests failed out of 7'
 }

@@ -17,3 +17,7 @@ enable_testing()
 gradgate_add_tests(BACKEND my_backend CASES cases.yaml DIMS m=2 ARGS --deterministic)
 gradgate_add_tests(BACKEND faulty OPTIONS fault=scaled op=Exp CASES cases.yaml SELECT --op Exp)
 gradgate_add_tests(BACKEND cpu NAME unreadable CASES absent.yaml)
+
+add_executable(user user.c)
+target_link_libraries(user PRIVATE gradgate::library m)
+add_test(NAME library COMMAND user ${PROJECT_SOURCE_DIR}/line.yaml scratch)

@@ -1,0 +1,140 @@
+// libgradgate: judge a backend, and step a training module, from C11 or C++. Link with -lgradgate.
+//
+// A handle is used, and freed, by the thread that made it. Every function that frees accepts NULL.
+// Backends run in worker processes, as they do under the command line.
+#ifndef GRADGATE_GRADGATE_H
+#define GRADGATE_GRADGATE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+typedef enum gradgate_status {
+    GRADGATE_OK,
+    GRADGATE_INVALID,     // an argument or a file is wrong
+    GRADGATE_UNSUPPORTED, // it is valid, but out of reach; so is a backend that is not available
+    GRADGATE_SYSTEM,      // the machine refused: memory, files, processes
+    GRADGATE_FAULT,       // the backend computed something wrong
+    GRADGATE_CRASHED,
+    GRADGATE_TIMED_OUT
+} gradgate_status;
+
+const char *gradgate_version(void);
+
+// Why this thread's last call did not return GRADGATE_OK. Valid until its next call.
+const char *gradgate_error(void);
+
+// Cases
+
+typedef struct gradgate_case gradgate_case;
+
+// `path` is what `gradgate run` takes: YAML, a recorded case, an .onnx file or a folder. `name` is
+// a glob that must pick one case of it; NULL will do if there is only one.
+gradgate_status gradgate_case_load(const char *path, const char *name, gradgate_case **loaded);
+void gradgate_case_free(gradgate_case *c);
+
+// As --seed, --dtype and --tolerances. They apply to what is judged or created afterwards.
+gradgate_status gradgate_case_set_seed(gradgate_case *c, int64_t seed);
+gradgate_status gradgate_case_set_dtype(gradgate_case *c, const char *dtype);
+gradgate_status gradgate_case_add_tolerances(gradgate_case *c, const char *path);
+
+// Backends, and judging
+
+typedef struct gradgate_device gradgate_device;
+
+// `backend` is what -b takes, such as "cpu", "reference" or "./mine.so:key=value".
+gradgate_status gradgate_device_open(const char *backend, gradgate_device **opened);
+void gradgate_device_close(gradgate_device *device);
+
+typedef struct gradgate_result gradgate_result;
+
+// Whatever goes wrong is in the result's status.
+gradgate_result *gradgate_judge(const gradgate_case *c, gradgate_device *device);
+void gradgate_result_free(gradgate_result *result);
+
+// "pass", "fail", "crash" and so on; the message; and all of it, as in results.json.
+const char *gradgate_result_status(const gradgate_result *result);
+const char *gradgate_result_message(const gradgate_result *result);
+const char *gradgate_result_json(const gradgate_result *result);
+
+// Training. Every step is judged against the reference. After GRADGATE_FAULT, GRADGATE_CRASHED or
+// GRADGATE_TIMED_OUT the module can still be read and saved, and refuses all else.
+
+typedef struct gradgate_module gradgate_module;
+
+// The case needs a `loss`; its `train` gives the optimizer. Both handles must outlive the module.
+gradgate_status gradgate_module_create(const gradgate_case *c, const gradgate_device *device,
+                                       gradgate_module **created);
+void gradgate_module_free(gradgate_module *module);
+
+// Row-major and contiguous, in host memory.
+typedef struct gradgate_tensor {
+    const char *name;
+    int32_t type; // as in ONNX's TensorProto.DataType, or GG_TYPE_* of backend.h
+    int32_t rank;
+    const int64_t *shape;
+    const void *data;
+} gradgate_tensor;
+
+typedef struct gradgate_step {
+    double loss, reference_loss; // of a train step or an eval step
+    double used;                 // the largest error over its allowance
+    bool skipped;                // an optimizer step, since a gradient overflowed
+
+    // What a train step or an eval step says nothing about: nodes that the backend lacks, which
+    // ran on the reference, and tensors that could not be judged.
+    int64_t fallbacks, unjudged;
+} gradgate_step;
+
+// A batch is a tensor for each input of the model and, if the loss takes one, "target". With a
+// count of 0 it is the case's own next batch. `step` may be NULL.
+//
+// Forward and backward in train mode. Adds `weight` times the gradients to the accumulators.
+gradgate_status gradgate_train_step(gradgate_module *module, const gradgate_tensor *batch,
+                                    size_t count, double weight, gradgate_step *step);
+
+// Forward in eval mode, which changes nothing. The caller gives the name of each of `fetched`, any
+// tensor of the model, and receives the rest, which is valid until the next eval step.
+gradgate_status gradgate_eval_step(gradgate_module *module, const gradgate_tensor *batch,
+                                   size_t count, gradgate_tensor *fetched, size_t fetch_count,
+                                   gradgate_step *step);
+
+// Updates the parameters from the accumulators, which it does not reset.
+gradgate_status gradgate_optimizer_step(gradgate_module *module, double learning_rate,
+                                        gradgate_step *step);
+
+// Lazy: the next train step overwrites the accumulators. Otherwise they become zeros at once.
+gradgate_status gradgate_reset_gradients(gradgate_module *module, bool lazy);
+
+// Parameters as one flat buffer, in the order of the model's initializers. Without
+// `trainable_only` it also holds the frozen ones and the running statistics. Setting them drops
+// accumulated gradients, and keeps the optimizer's state.
+size_t gradgate_parameters_count(const gradgate_module *module, bool trainable_only);
+gradgate_status gradgate_parameters_get(const gradgate_module *module, bool trainable_only,
+                                        float *buffer, size_t count);
+gradgate_status gradgate_parameters_set(gradgate_module *module, bool trainable_only,
+                                        const float *buffer, size_t count);
+
+// Save between optimizer steps: a checkpoint does not hold accumulated gradients.
+gradgate_status gradgate_checkpoint_save(const gradgate_module *module, const char *path);
+gradgate_status gradgate_checkpoint_load(gradgate_module *module, const char *path);
+
+// As `gradgate export --training` and `--inference`, with the module's present state. With a count
+// of 0, the inference model has all of the model's outputs.
+gradgate_status gradgate_export_training(const gradgate_module *module, const char *folder);
+gradgate_status gradgate_export_inference(const gradgate_module *module, const char *path,
+                                          const char *const *outputs, size_t count);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
