@@ -45,7 +45,7 @@ function causeView(results, open) {
       () => [
         facts([["Case", el("a", {href: linkTo(first)}, `${first.case} · ${first.dtype} · seed ${first.seed}`)],
                ...verdictFacts(first)]),
-        failurePictures(first),
+        failurePictures(first), trainingCharts(first),
         results.length > 1 && resultList(results),
       ], open);
 }

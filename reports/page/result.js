@@ -7,7 +7,7 @@ function culpritFacts({culprit}) {
   if (!culprit) return [];
   const what = [
     culprit.opset ? `${culprit.op}-${culprit.opset}` : culprit.op, culprit.phase,
-    culprit.kernel && `in its ${culprit.kernel}`,
+    culprit.kernel && `in its ${culprit.kernel}`, culprit.step && `step ${culprit.step}`,
   ].filter(Boolean).join(", ");
   const codes = (texts) => (texts ?? []).map((text) => el("code.chip", text));
   return [
@@ -52,6 +52,8 @@ function runFacts(result) {
     ["Ran on", [result.backend_version, result.device, result.threads && spellAmount(result.threads, "thread"),
                 result.gradgate && `gradgate ${result.gradgate}`].filter(Boolean).join(" · ")],
     ["File", result.file],
+    ["Skipped steps", result.training?.skipped?.join(", ")],
+    ["Checkpoint", result.training?.checkpoint],
     ["Dump", result.dump],
     ["Time", result.seconds !== undefined && `${spellReal(result.seconds)} s`],
     ["Link", copyable(location.href.split("#")[0] + linkTo(result))],
