@@ -133,8 +133,13 @@ foreach(test reports/page docs/commands)
                        DISABLED ${GRADGATE_SANITIZE})
 endforeach()
 
-add_test(NAME package/schemas
-         COMMAND sh -c "exec \"\${GRADGATE_TEST_PYTHON:-python3}\" \"$0\" \"$1\""
-                 ${CMAKE_CURRENT_SOURCE_DIR}/package/test_schemas.py $<TARGET_FILE:gradgate>)
-set_tests_properties(package/schemas PROPERTIES LABELS package TIMEOUT 900
-                     SKIP_RETURN_CODE ${skip_status})
+# These need packages, which .ci/run installs.
+foreach(test package/schemas tools/train_artifacts)
+  string(REPLACE / /test_ script ${test})
+  get_filename_component(label ${test} DIRECTORY)
+  add_test(NAME ${test}
+           COMMAND sh -c "exec \"\${GRADGATE_TEST_PYTHON:-python3}\" \"$0\" \"$1\""
+                   ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:gradgate>)
+  set_tests_properties(${test} PROPERTIES LABELS ${label} TIMEOUT 900
+                       SKIP_RETURN_CODE ${skip_status})
+endforeach()

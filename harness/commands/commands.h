@@ -30,6 +30,9 @@ typedef struct gg_options {
     const char *out, *write_expect, *shard, *baseline, *rtol, *atol;
     int64_t seed, seeds, jobs, threads; // seed and seeds are -1 unless given
     bool help, fail_fast, no_shipped_tolerances, list_operators, list_faults, gradient_graph;
+    bool training, inference; // what export writes
+    const char *checkpoint;
+    gg_strings outputs;
     gg_settings settings;
     gg_strings repeated; // the words that a command must repeat to get the same verdict
 } gg_options;

@@ -1,8 +1,12 @@
-// gradgate export: a case as a recorded case, or its gradients as one plain ONNX model.
+// gradgate export: a case as a recorded case, its gradients as one plain ONNX model, or the
+// artifacts of training.
 #include "harness/commands/export.h"
 
 #include "core/onnx.h"
 #include "harness/cases/record.h"
+#include "harness/library/handles.h"
+#include "harness/training/artifacts.h"
+#include "harness/training/checkpoint.h"
 #include "reference/export.h"
 
 static gg_status compute(gg_arena *arena, gg_value *const *values, int count,
@@ -101,6 +105,37 @@ static gg_status write_gradient_graph(const gg_problem *problem, const char *out
     return gg_export_problem(&plain, out);
 }
 
+static gg_status write_training(const gg_options *options, gg_job job, const char *out) {
+    gradgate_case c = {.settings = options->settings, .job = job};
+    gradgate_device *reference = NULL;
+    gradgate_module *module = NULL;
+    gradgate_status status = gradgate_device_open("reference", &reference);
+    if (status == GRADGATE_OK)
+        status = gradgate_module_create(&c, reference, &module);
+    if (status == GRADGATE_OK && options->checkpoint)
+        status = gradgate_checkpoint_load(module, options->checkpoint);
+    if (status == GRADGATE_OK)
+        status = gradgate_export_training(module, out);
+    gradgate_module_free(module);
+    gradgate_device_close(reference);
+    return (gg_status)status;
+}
+
+// It needs no module, so the case may be a bare model, with no loss and no optimizer.
+static gg_status write_inference(const gg_options *options, const gg_problem *problem,
+                                 const char *out) {
+    gg_arena *arena = problem->arena;
+    gg_training_state state;
+    if (options->checkpoint)
+        GG_TRY(gg_checkpoint_read(arena, options->checkpoint, &state));
+    const char *path =
+        gg_ends_with(out, ".onnx") ? out : gg_path_join(arena, out, "inference_model.onnx");
+    GG_TRY_AT(
+        gg_export_inference(problem, options->checkpoint ? &state : NULL, &options->outputs, path),
+        "%s", problem->origin->place);
+    return GG_OK;
+}
+
 static gg_status export_case(gg_arena *arena, const gg_options *options, const gg_case *c,
                              const char *out) {
     gg_load_options load = {options->dtypes.count ? gg_dtype_parse(options->dtypes.items[0])
@@ -110,17 +145,23 @@ static gg_status export_case(gg_arena *arena, const gg_options *options, const g
                             options->settings.no_grad};
     GG_REQUIRE(!options->dtypes.count || (options->dtypes.count == 1 && gg_is_real(load.dtype)),
                "export takes one --dtype: float64, float32, float16 or bfloat16");
+    if (options->training)
+        return write_training(options, (gg_job){c, load.dtype, load.seed}, out);
     gg_problem problem;
     GG_TRY(gg_problem_load(arena, c, &load, &problem));
-    GG_TRY(options->gradient_graph ? write_gradient_graph(&problem, out)
-                                   : gg_export_problem(&problem, out));
-    gg_print_line(stdout, gg_format(arena, "wrote %s", out), false);
-    return GG_OK;
+    return options->gradient_graph ? write_gradient_graph(&problem, out)
+           : options->inference    ? write_inference(options, &problem, out)
+                                   : gg_export_problem(&problem, out);
 }
 
 gg_status gg_command_export(gg_options *options, int *exit_status) {
     gg_plan plan;
     GG_REQUIRE(options->paths.count && options->out, "export needs a PATH and --out DIR");
+    GG_REQUIRE(options->gradient_graph + options->training + options->inference <= 1,
+               "export takes only one of --gradient-graph, --training and --inference");
+    GG_REQUIRE(!options->checkpoint || options->training || options->inference,
+               "--checkpoint is for --training and --inference");
+    GG_REQUIRE(!options->outputs.count || options->inference, "--output is for --inference");
     GG_TRY(gg_plan_cases(options, &plan));
     for (const gg_case *c = plan.cases.items; c < plan.cases.items + plan.cases.count; c++) {
         gg_arena arena = {0};
@@ -128,7 +169,9 @@ gg_status gg_command_export(gg_options *options, int *exit_status) {
             plan.cases.count == 1
                 ? options->out
                 : gg_path_join(&arena, options->out, gg_escape_file_name(&arena, c->name));
-        if (export_case(&arena, options, c, out) != GG_OK) {
+        if (export_case(&arena, options, c, out) == GG_OK) {
+            gg_print_line(stdout, gg_format(&arena, "wrote %s", out), false);
+        } else {
             gg_complain(gg_error_message());
             *exit_status = GG_EXIT_ERROR;
         }
