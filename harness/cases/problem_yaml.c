@@ -4,6 +4,7 @@
 #include "core/onnx.h"
 #include "harness/cases/batches.h"
 #include "harness/cases/loss.h"
+#include "harness/cases/statistics.h"
 #include "reference/trace.h"
 
 #include <sys/param.h>
@@ -177,6 +178,8 @@ static gg_status read_model(gg_problem *problem, const gg_case *c, const gg_yaml
     GG_TRY(gg_read_definitions(&(gg_graph_reader){problem, problem->model.opset},
                                gg_yaml_get(c->yaml, "define")));
     GG_TRY_AT(gg_check_operators(&problem->model), "%s", problem->model_place);
+    if (gg_yaml_get(c->yaml, "train"))
+        gg_untie_statistics(arena, &problem->model.graph);
     if (gg_yaml_get(c->yaml, "outputs"))
         GG_TRY(choose_outputs(problem, gg_yaml_get(c->yaml, "outputs")));
     GG_TRY(read_tensors(problem, "parameters", add_parameter));

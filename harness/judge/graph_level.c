@@ -156,10 +156,22 @@ static gg_status run_forward_in_production(gg_passes *passes) {
     return run_in_production(passes, &passes->forward, run);
 }
 
+static bool shows_same_mask(const gg_passes *passes, const gg_operation *random) {
+    const gg_labelled *outputs = &passes->o->trial->outputs;
+    for (int i = 0; random->call.mask && i < outputs->count; i++)
+        if (outputs->values[i] == random->outputs[1])
+            return !gg_differs_from_exposed(passes, outputs->values[i], passes->o->actual[i]);
+    return false;
+}
+
 // The reference took its masks from the exposed run. A backend need not draw the same ones again.
 static void doubt_other_masks(gg_passes *passes) {
     const gg_trial *trial = passes->o->trial;
-    for (int i = 0; i < trial->outputs.count; i++)
+    gg_operation *const *nodes = trial->program->top.items;
+    bool same = true;
+    for (int i = 0; i < trial->model_operations; i++)
+        same &= !gg_operation_is_random(nodes[i]) || shows_same_mask(passes, nodes[i]);
+    for (int i = 0; !same && i < trial->outputs.count; i++)
         if (gg_differs_from_exposed(passes, trial->outputs.values[i], passes->o->actual[i])) {
             gg_doubt_random(passes->o, "the run as in production could not be compared");
             return;

@@ -78,6 +78,8 @@ static gg_status switch_dropout(rewriting *r, gg_graph *graph, gg_node *node) {
         resize(r->arena, &node->outputs, 2);
         if (!node->outputs.items[1][0])
             node->outputs.items[1] = derived_name(r, node, "mask");
+        if (graph == &r->moded->model.graph)
+            gg_strings_add(r->arena, &r->moded->masks, node->outputs.items[1]);
         set_integer(r, node, "seed",
                     gg_key_number(r->key, (uint64_t)r->moded->switched).words[0] >> 1);
     }

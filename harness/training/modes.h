@@ -10,6 +10,7 @@ typedef struct gg_moded_model {
     // The initializers that are running statistics and, in train mode, the outputs of the model
     // that hold their next values.
     gg_strings statistics, next_statistics;
+    gg_strings masks; // in train mode, of the Dropout nodes outside subgraphs and functions
 
     int switched;          // nodes that depend on the mode
     const char *upgraded;  // one that needed a newer opset than the model's, or NULL

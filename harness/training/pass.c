@@ -67,6 +67,9 @@ static gg_status make_problem(const gg_module *m, gg_arena *arena, gg_training_p
     problem->model = pass->moded.model;
     problem->differentiated = pass->training ? m->differentiated : (gg_strings){0};
     problem->loss_scale = m->state.loss_scale;
+    // So that the run as in production shows whether it drew the same ones.
+    if (m->config.worker->spec->graph_level)
+        gg_graph_expose(arena, &problem->model.graph, &pass->moded.masks);
     if (pass->fetch)
         gg_graph_expose(arena, &problem->model.graph, pass->fetch);
     GG_TRY(set_parameters(m, arena, &problem->model.graph));
