@@ -66,14 +66,6 @@ gg_status gg_axes(gg_ints axes, int rank, unsigned *mask) {
     return GG_OK;
 }
 
-gg_status gg_require_input_shape(const gg_call *call, int index, const gg_shape *shape) {
-    const gg_tensor *x = call->in[index];
-    GG_REQUIRE(!x || gg_shape_equal(&x->shape, shape), "input '%s' has shape %s, but must have %s",
-               gg_op_formal(call->op, call->version, index)->name, GG_SHAPE_TEXT(&x->shape),
-               GG_SHAPE_TEXT(shape));
-    return GG_OK;
-}
-
 // The count follows once the shape has been checked.
 void gg_set_output(gg_call *call, int index, gg_dtype type, const gg_shape *shape) {
     call->out[index] = GG_NEW(call->arena, gg_tensor, 1);

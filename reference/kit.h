@@ -7,6 +7,7 @@
 #include "reference/formula.h"
 #include "reference/kinks.h"
 #include "reference/op.h"
+#include "reference/require.h"
 #include "reference/walk.h"
 
 #include <inttypes.h>

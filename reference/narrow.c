@@ -3,29 +3,8 @@
 
 #include "reference/bound.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <sys/param.h>
-
-gg_status gg_require_type(const gg_call *call, int k, unsigned allowed) {
-    GG_REQUIRE(!call->in[k] || allowed & GG_TYPE_BIT(call->in[k]->type),
-               "input '%s' cannot be of type %s", gg_op_formal(call->op, call->version, k)->name,
-               gg_dtype_name(call->in[k]->type));
-    return GG_OK;
-}
-
-gg_status gg_type_attribute(const gg_call *call, const char *name, unsigned allowed,
-                            gg_dtype fallback, gg_dtype *type) {
-    int64_t number = gg_int(call, name) ? gg_int(call, name) : fallback;
-    GG_REQUIRE(number > 0 && number < GG_DTYPE_COUNT,
-               "attribute '%s' is %" PRId64 ", which names no element type", name, number);
-    *type = (gg_dtype)number;
-    if (!gg_dtype_supported(number))
-        return GG_FAIL(GG_UNSUPPORTED, "attribute '%s' asks for %s tensors, which are out of scope",
-                       name, gg_dtype_name(*type));
-    GG_REQUIRE(allowed & GG_TYPE_BIT(*type), "'%s' cannot be %s", name, gg_dtype_name(*type));
-    return GG_OK;
-}
 
 double gg_round_even(double x) {
     return nearbyint(x);

@@ -7,13 +7,6 @@
     (GG_TYPE_BIT(GG_FLOAT8_E4M3FN) | GG_TYPE_BIT(GG_FLOAT8_E4M3FNUZ) |                             \
      GG_TYPE_BIT(GG_FLOAT8_E5M2) | GG_TYPE_BIT(GG_FLOAT8_E5M2FNUZ))
 
-// Refuses input k unless it is left out or has one of these types.
-gg_status gg_require_type(const gg_call *call, int k, unsigned allowed);
-
-// The type that an attribute names, if it is one of `allowed`; `fallback` if it is absent or 0.
-gg_status gg_type_attribute(const gg_call *call, const char *name, unsigned allowed,
-                            gg_dtype fallback, gg_dtype *type);
-
 // To the nearest whole number, ties to even.
 double gg_round_even(double x);
 

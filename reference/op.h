@@ -169,9 +169,6 @@ gg_status gg_axis(int64_t axis, int rank, int *normalised);
 // The same for a list, as a mask of bits; an axis may not come twice.
 gg_status gg_axes(gg_ints axes, int rank, unsigned *mask);
 
-// Refuses input `index` if it is given and has another shape.
-gg_status gg_require_input_shape(const gg_call *call, int index, const gg_shape *shape);
-
 void gg_set_output(gg_call *call, int index, gg_dtype type, const gg_shape *shape);
 bool gg_wants_output(const gg_call *call, int index);
 

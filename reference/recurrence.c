@@ -99,8 +99,8 @@ static gg_status measure(layer *l) {
     GG_REQUIRE(layout == 0 || layout == 1, "layout is %" PRId64 ", but must be 0 or 1", layout);
     GG_REQUIRE(!gg_has(call, "clip") || gg_float(call, "clip") >= 0,
                "clip is %g, but must not be negative", gg_float(call, "clip"));
-    GG_TRY(gg_require_rank(e, X, 3));
-    GG_TRY(gg_require_rank(e, R, 3));
+    GG_TRY(gg_require_rank(e->call, X, 3));
+    GG_TRY(gg_require_rank(e->call, R, 3));
     l->batch_first = layout;
     l->directions = gg_is(call, "direction", "bidirectional") ? 2 : 1;
     l->steps = e->x[X]->shape.dim[layout];
@@ -120,13 +120,14 @@ static gg_shape state_shape(const layer *l) {
 static gg_status check_shapes(const layer *l) {
     int64_t rows = l->kind->gates * l->hidden;
     gg_shape state = state_shape(l);
-    GG_TRY(gg_require_shape(l->e, W, &GG_SHAPE(l->directions, rows, l->width)));
-    GG_TRY(gg_require_shape(l->e, R, &GG_SHAPE(l->directions, rows, l->hidden)));
-    GG_TRY(gg_require_shape(l->e, B, &GG_SHAPE(l->directions, 2 * rows)));
+    GG_TRY(gg_require_shape(l->e->call, W, &GG_SHAPE(l->directions, rows, l->width)));
+    GG_TRY(gg_require_shape(l->e->call, R, &GG_SHAPE(l->directions, rows, l->hidden)));
+    GG_TRY(gg_require_shape(l->e->call, B, &GG_SHAPE(l->directions, 2 * rows)));
     GG_TRY(gg_require_lengths(l->e, LENGTHS, l->batch, l->steps));
     for (int s = 0; s < l->kind->states; s++)
-        GG_TRY(gg_require_shape(l->e, FIRST_STATE + s, &state));
-    return gg_require_shape(l->e, PEEPHOLES, &GG_SHAPE(l->directions, PEEPHOLE_GATES * l->hidden));
+        GG_TRY(gg_require_shape(l->e->call, FIRST_STATE + s, &state));
+    return gg_require_shape(l->e->call, PEEPHOLES,
+                            &GG_SHAPE(l->directions, PEEPHOLE_GATES * l->hidden));
 }
 
 // Padding is zeroed first, so that whatever it holds reaches no gradient.

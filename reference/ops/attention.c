@@ -3,8 +3,6 @@
 #include "reference/heads.h"
 #include "reference/indexing.h"
 #include "reference/kit.h"
-#include "reference/narrow.h"
-#include "reference/require.h"
 #include "reference/trace.h"
 
 enum { Q, K, V, MASK, PAST_KEY, PAST_VALUE, LENGTHS };
@@ -26,7 +24,7 @@ static gg_status unpack(gg_builder *b, const gg_expansion *e, int input, const c
         GG_REQUIRE(gg_has(call, attribute), "inputs of rank 3 need the attribute '%s'", attribute);
         return gg_split_heads(b, *x, call->op->inputs[input].name, heads, x);
     }
-    GG_TRY(gg_require_rank(e, input, 4));
+    GG_TRY(gg_require_rank(e->call, input, 4));
     GG_REQUIRE(!gg_has(call, attribute) || heads == (*x)->shape.dim[1],
                "%s is %" PRId64 ", but '%s' has shape %s", attribute, heads,
                call->op->inputs[input].name, GG_SHAPE_TEXT(&(*x)->shape));
@@ -36,7 +34,7 @@ static gg_status unpack(gg_builder *b, const gg_expansion *e, int input, const c
 static gg_status prepend_past(gg_builder *b, const gg_expansion *e, int input, int64_t past,
                               gg_value **x) {
     const int64_t *dim = (*x)->shape.dim;
-    GG_TRY(gg_require_shape(e, input, &GG_SHAPE(dim[0], dim[1], past, dim[3])));
+    GG_TRY(gg_require_shape(e->call, input, &GG_SHAPE(dim[0], dim[1], past, dim[3])));
     if (e->x[input])
         *x = gg_concat(b, GG_IN(e->x[input], *x), 2);
     return b->status;
@@ -117,7 +115,7 @@ static gg_status attention_expand(gg_builder *b, gg_expansion *e) {
     GG_TRY(unpack(b, e, K, "kv_num_heads", &k));
     GG_TRY(unpack(b, e, V, "kv_num_heads", &v));
     GG_TRY(gg_check_heads(q, k, v));
-    GG_TRY(gg_require_rank(e, PAST_KEY, 4));
+    GG_TRY(gg_require_rank(e->call, PAST_KEY, 4));
     int64_t past = e->x[PAST_KEY] ? e->x[PAST_KEY]->shape.dim[2] : 0;
     GG_TRY(prepend_past(b, e, PAST_KEY, past, &k));
     GG_TRY(prepend_past(b, e, PAST_VALUE, past, &v));

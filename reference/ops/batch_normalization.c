@@ -25,7 +25,7 @@ static gg_status batch_shape(gg_call *call) {
     for (int axis = 1; axis < end; axis++)
         channels.dim[axis - 1] = x->dim[axis];
     for (int k = 1; k < call->input_count; k++)
-        GG_TRY(gg_require_input_shape(call, k, &channels));
+        GG_TRY(gg_require_shape(call, k, &channels));
     gg_reduction over = gg_reduction_over(&view, 1U << 0 | 1U << 2);
     *GG_PLAN(call, gg_normalisation) =
         (gg_normalisation){over, over.kept, over.kept, .epsilon = gg_float(call, "epsilon")};

@@ -1,21 +1,20 @@
 // CausalConvWithState: a depthwise convolution with k taps over the last k - 1 samples of the past
 // and the input. Its last k - 1 samples are the next past.
 #include "reference/kit.h"
-#include "reference/require.h"
 #include "reference/stack.h"
 
 enum { INPUT, WEIGHT, BIAS, PAST_STATE };
 
 static gg_status causal_conv_expand(gg_builder *b, gg_expansion *e) {
     gg_value *x = e->x[INPUT], *past = e->x[PAST_STATE];
-    GG_TRY(gg_require_rank(e, INPUT, 3));
-    GG_TRY(gg_require_rank(e, WEIGHT, 3));
+    GG_TRY(gg_require_rank(e->call, INPUT, 3));
+    GG_TRY(gg_require_rank(e->call, WEIGHT, 3));
     int64_t channels = x->shape.dim[1], length = x->shape.dim[2], taps = e->x[WEIGHT]->shape.dim[2];
     GG_REQUIRE(taps > 0, "'weight' has shape %s, but needs at least one tap",
                GG_SHAPE_TEXT(&e->x[WEIGHT]->shape));
-    GG_TRY(gg_require_shape(e, WEIGHT, &GG_SHAPE(channels, 1, taps)));
-    GG_TRY(gg_require_shape(e, BIAS, &GG_SHAPE(channels)));
-    GG_TRY(gg_require_shape(e, PAST_STATE, &GG_SHAPE(x->shape.dim[0], channels, taps - 1)));
+    GG_TRY(gg_require_shape(e->call, WEIGHT, &GG_SHAPE(channels, 1, taps)));
+    GG_TRY(gg_require_shape(e->call, BIAS, &GG_SHAPE(channels)));
+    GG_TRY(gg_require_shape(e->call, PAST_STATE, &GG_SHAPE(x->shape.dim[0], channels, taps - 1)));
 
     gg_value *all = gg_concat(b, GG_IN(past ? past : gg_zeros_along(b, x, 2, taps - 1), x), 2);
     gg_value *y = gg_shape_count(&x->shape)

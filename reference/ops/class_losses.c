@@ -13,8 +13,8 @@ static gg_status loss_shape(gg_call *call) {
     GG_TRY(gg_plan_axis(&x->shape, 1, false, plan));
     gg_reduction over = gg_reduction_over(&x->shape, plan->axes);
     gg_shape samples = gg_reduced_shape(&over, false);
-    GG_TRY(gg_require_input_shape(call, 1, &samples));
-    GG_TRY(gg_require_input_shape(call, 2, &GG_SHAPE(over.length)));
+    GG_TRY(gg_require_shape(call, 1, &samples));
+    GG_TRY(gg_require_shape(call, 2, &GG_SHAPE(over.length)));
     gg_set_output(call, 0, x->type, gg_is(call, "reduction", "none") ? &samples : &GG_SCALAR_SHAPE);
     return GG_OK;
 }

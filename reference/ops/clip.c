@@ -9,9 +9,7 @@ static gg_status clip_shape(gg_call *call) {
     GG_REQUIRE(call->version >= 11 || gg_is_floating(call->in[0]->type),
                "version %d cannot take %s", call->version, gg_dtype_name(call->in[0]->type));
     for (int k = LOW; k <= HIGH; k++)
-        GG_REQUIRE(!call->in[k] || call->in[k]->count == 1,
-                   "'%s' must be a scalar, but has shape %s", limit_names[k],
-                   GG_SHAPE_TEXT(&call->in[k]->shape));
+        GG_TRY(gg_require_scalar(call, k));
     return gg_shape_like_input(call);
 }
 

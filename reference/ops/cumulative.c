@@ -5,8 +5,7 @@
 
 static gg_status cumulative_shape(gg_call *call) {
     const gg_tensor *axis = call->in[1];
-    GG_REQUIRE(axis->count == 1, "axis has shape %s, but must be one number",
-               GG_SHAPE_TEXT(&axis->shape));
+    GG_TRY(gg_require_scalar(call, 1));
     GG_TRY(gg_plan_axis(&call->in[0]->shape, axis->integer[0], false, GG_PLAN(call, gg_axis_plan)));
     return gg_shape_like_input(call);
 }

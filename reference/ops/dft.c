@@ -3,7 +3,6 @@
 // `onesided` means that the spectrum, of a real signal, has only its bins up to N / 2.
 #include "reference/fourier.h"
 #include "reference/kit.h"
-#include "reference/require.h"
 #include "reference/stack.h"
 
 enum { INPUT, LENGTH, AXIS };

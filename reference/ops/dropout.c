@@ -26,9 +26,7 @@ static bool dropout_is_random(const gg_call *call) {
 
 static gg_status dropout_shape(gg_call *call) {
     for (int k = RATIO; k <= TRAINING_MODE; k++)
-        GG_REQUIRE(!call->in[k] || call->in[k]->count == 1,
-                   "'%s' must be a scalar, but has shape %s", call->op->inputs[k].name,
-                   GG_SHAPE_TEXT(&call->in[k]->shape));
+        GG_TRY(gg_require_scalar(call, k));
     GG_TRY(gg_require_type(call, RATIO, GG_FLOATS | GG_FLOAT8S));
     double ratio = ratio_of(call);
     GG_REQUIRE(ratio >= 0 && ratio < 1, "the ratio is %g, but must be in [0, 1)", ratio);

@@ -18,7 +18,7 @@ static gg_status plan_groups(gg_call *call, bool grouped) {
     // Before opset 21, a group had one scale and one bias.
     gg_shape affine = GG_SHAPE(groups, call->version < 21 ? 1 : members, 1);
     for (int k = 1; k < 3; k++)
-        GG_TRY(gg_require_input_shape(call, k, &GG_SHAPE(gg_shape_count(&affine))));
+        GG_TRY(gg_require_shape(call, k, &GG_SHAPE(gg_shape_count(&affine))));
     gg_dtype stash;
     GG_TRY(gg_stash_type(call, &stash));
     *GG_PLAN(call, gg_normalisation) =

@@ -1,6 +1,5 @@
 // If: only the branch that the condition takes is traced.
 #include "reference/kit.h"
-#include "reference/require.h"
 #include "reference/trace.h"
 
 static gg_status if_unfold(gg_builder *b, gg_expansion *e) {

@@ -4,7 +4,6 @@
 //   S = S + k^T v,  output = scale q S
 #include "reference/heads.h"
 #include "reference/kit.h"
-#include "reference/require.h"
 #include "reference/stack.h"
 
 enum { QUERY, KEY, VALUE, PAST_STATE, DECAY, BETA, INPUT_COUNT };
@@ -23,10 +22,10 @@ static gg_status check_rule(const gg_expansion *e) {
 static gg_status check_gate(const gg_expansion *e, int input, int64_t width, int64_t other_width) {
     const gg_value *gate = e->x[input];
     const int64_t *dim = e->x[KEY]->shape.dim;
-    GG_TRY(gg_require_rank(e, input, 3));
+    GG_TRY(gg_require_rank(e->call, input, 3));
     if (gate && gate->shape.dim[2] == other_width)
         width = other_width;
-    return gg_require_shape(e, input, &GG_SHAPE(dim[0], dim[1], width));
+    return gg_require_shape(e->call, input, &GG_SHAPE(dim[0], dim[1], width));
 }
 
 // Each input but the state as [batch, heads, length, size].
@@ -37,7 +36,7 @@ static gg_status unpack(gg_builder *b, const gg_expansion *e, gg_value **x) {
     GG_TRY(gg_split_heads(b, e->x[VALUE], "value", heads, &x[VALUE]));
     GG_TRY(gg_check_heads(x[QUERY], x[KEY], x[VALUE]));
     GG_TRY(gg_require_shape(
-        e, QUERY,
+        e->call, QUERY,
         &GG_SHAPE(x[KEY]->shape.dim[0], x[KEY]->shape.dim[2], e->x[QUERY]->shape.dim[2])));
     GG_TRY(check_gate(e, DECAY, heads, e->x[KEY]->shape.dim[2]));
     GG_TRY(check_gate(e, BETA, heads, 1));
@@ -66,7 +65,7 @@ static gg_status linear_attention_expand(gg_builder *b, gg_expansion *e) {
     GG_TRY(unpack(b, e, x));
     const int64_t *keys = x[KEY]->shape.dim;
     gg_shape state_shape = GG_SHAPE(keys[0], keys[1], keys[3], x[VALUE]->shape.dim[3]);
-    GG_TRY(gg_require_shape(e, PAST_STATE, &state_shape));
+    GG_TRY(gg_require_shape(e->call, PAST_STATE, &state_shape));
     gg_dtype type = x[QUERY]->type, state_type = past ? past->type : type;
     gg_dtype wide = gg_unit_roundoff(state_type) < gg_unit_roundoff(type) ? state_type : type;
     double scale = gg_float(e->call, "scale");

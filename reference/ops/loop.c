@@ -3,7 +3,6 @@
 #include "core/limit.h"
 #include "reference/execute.h"
 #include "reference/kit.h"
-#include "reference/require.h"
 #include "reference/trips.h"
 
 enum { TRIP_COUNT, CONDITION, FIRST_CARRIED };

@@ -122,9 +122,8 @@ static gg_status linear_shape(gg_call *call) {
     const int quantized[] = {A, B, Y_ZERO};
     for (int i = 0; i < GG_COUNT(quantized); i++)
         GG_TRY(gg_require_type(call, quantized[i], GG_BYTES | GG_FLOAT8S));
-    GG_REQUIRE(in[Y_SCALE]->count == 1 && in[Y_ZERO]->count == 1,
-               "'y_scale' and 'y_zero_point' must be scalars, but have shapes %s and %s",
-               GG_SHAPE_TEXT(&in[Y_SCALE]->shape), GG_SHAPE_TEXT(&in[Y_ZERO]->shape));
+    GG_TRY(gg_require_scalar(call, Y_SCALE));
+    GG_TRY(gg_require_scalar(call, Y_ZERO));
     const factor factors[] = {{in[A], in[A_ZERO], in[A_SCALE]}, {in[B], in[B_ZERO], in[B_SCALE]}};
     return plan_product(call, factors, in[Y_ZERO]->type);
 }

@@ -18,8 +18,7 @@ static int64_t whole_number(const gg_tensor *tensor, int64_t position) {
 static gg_status one_hot_shape(gg_call *call) {
     one_hot_plan *plan = GG_PLAN(call, one_hot_plan);
     const gg_tensor *indices = call->in[0], *depth = call->in[1], *values = call->in[2];
-    GG_REQUIRE(depth->count == 1, "depth has shape %s, but must be one element",
-               GG_SHAPE_TEXT(&depth->shape));
+    GG_TRY(gg_require_scalar(call, 1));
     GG_REQUIRE(gg_shape_equal(&values->shape, &GG_SHAPE(2)),
                "values has shape %s, but must be [2]: off and on", GG_SHAPE_TEXT(&values->shape));
     plan->depth = whole_number(depth, 0);

@@ -22,9 +22,8 @@ static gg_value *scalar_like(gg_builder *b, gg_value *scalar, const gg_value *mo
 static gg_status update_each(gg_builder *b, gg_expansion *e, int states, update_rule *update) {
     const gg_call *call = e->call;
     int listed = call->input_count - FIRST_TENSOR, n = listed / (2 + states);
-    GG_REQUIRE(call->in[RATE]->count == 1 && call->in[COUNT]->count == 1,
-               "R and T must be scalars, but have shapes %s and %s",
-               GG_SHAPE_TEXT(&call->in[RATE]->shape), GG_SHAPE_TEXT(&call->in[COUNT]->shape));
+    GG_TRY(gg_require_scalar(call, RATE));
+    GG_TRY(gg_require_scalar(call, COUNT));
     GG_REQUIRE(listed == n * (2 + states) && call->output_count == n * (1 + states),
                "it has %d inputs after R and T and %d outputs, but needs %d and %d for each tensor",
                listed, call->output_count, 2 + states, 1 + states);

@@ -42,9 +42,7 @@ static gg_status pad_shape(gg_call *call) {
         if (gg_is(call, "mode", mode_names[mode]))
             plan->mode = (pad_mode)mode;
     GG_TRY(read_pads(call, plan));
-    GG_REQUIRE(!call->in[2] || call->in[2]->count == 1,
-               "constant_value has shape %s, but must be a scalar",
-               GG_SHAPE_TEXT(&call->in[2]->shape));
+    GG_TRY(gg_require_scalar(call, 2));
     GG_REQUIRE(!gg_has(call, "value") || gg_is_floating(call->in[0]->type),
                "attribute 'value' pads floats, but the data is %s",
                gg_dtype_name(call->in[0]->type));

@@ -2,7 +2,6 @@
 // Multinomial. The specification fixes their distributions, and not their values.
 #include "reference/draw.h"
 #include "reference/kit.h"
-#include "reference/narrow.h"
 
 static bool always(const gg_call *call) {
     (void)call;

@@ -34,8 +34,7 @@ static gg_status count_integers(const gg_call *call, int64_t *count) {
 
 static gg_status range_shape(gg_call *call) {
     for (int k = 0; k < 3; k++)
-        GG_REQUIRE(call->in[k]->count == 1, "input '%s' has shape %s, but must be a scalar",
-                   call->op->inputs[k].name, GG_SHAPE_TEXT(&call->in[k]->shape));
+        GG_TRY(gg_require_scalar(call, k));
     GG_REQUIRE(gg_tensor_at(call->in[2], 0) != 0, "delta cannot be 0");
     int64_t count;
     GG_TRY((gg_is_floating(call->in[0]->type) ? count_reals : count_integers)(call, &count));

@@ -2,7 +2,6 @@
 // u sin + v cos). A pair is two neighbours if `interleaved`, else one from each half.
 #include "reference/heads.h"
 #include "reference/kit.h"
-#include "reference/require.h"
 #include "reference/stack.h"
 
 enum { X, COSINES, SINES, POSITIONS };
@@ -14,8 +13,8 @@ static gg_status angles_of(gg_builder *b, const gg_expansion *e, int input, cons
     gg_value *cache = e->x[input], *positions = e->x[POSITIONS];
     const gg_shape *rows = positions ? &positions->shape : &cache->shape;
     int64_t batch = rows->rank && rows->dim[0] == 1 ? 1 : x->shape.dim[0], length = x->shape.dim[2];
-    GG_TRY(gg_require_shape(e, POSITIONS, &GG_SHAPE(batch, length)));
-    GG_TRY(gg_require_shape(e, input,
+    GG_TRY(gg_require_shape(e->call, POSITIONS, &GG_SHAPE(batch, length)));
+    GG_TRY(gg_require_shape(e->call, input,
                             positions ? &GG_SHAPE(cache->shape.dim[0], pairs)
                                       : &GG_SHAPE(batch, length, pairs)));
     if (positions)
@@ -45,7 +44,7 @@ static gg_status rotary_expand(gg_builder *b, gg_expansion *e) {
     GG_REQUIRE(!packed || gg_has(e->call, "num_heads"),
                "an input of rank 3 needs the attribute 'num_heads'");
     GG_TRY(packed ? gg_split_heads(b, x, "X", gg_int(e->call, "num_heads"), &x)
-                  : gg_require_rank(e, X, 4));
+                  : gg_require_rank(e->call, X, 4));
     int64_t size = x->shape.dim[3], turned = gg_int(e->call, "rotary_embedding_dim");
     turned = turned ? turned : size;
     GG_REQUIRE(turned > 0 && turned <= size && turned % 2 == 0,

@@ -1,7 +1,6 @@
 // Scan, unrolled. Version 8 has a batch axis in front, and scans each of its rows by itself.
 #include "core/limit.h"
 #include "reference/kit.h"
-#include "reference/require.h"
 #include "reference/stack.h"
 #include "reference/trips.h"
 

@@ -2,8 +2,6 @@
 // and gradients pass through them with no rules.
 #include "core/limit.h"
 #include "reference/kit.h"
-#include "reference/narrow.h"
-#include "reference/require.h"
 #include "reference/stack.h"
 #include "reference/trace.h"
 

@@ -1,8 +1,6 @@
 // Tables that weigh a signal or its spectrum: the Hann, Hamming and Blackman windows, and
 // MelWeightMatrix. An integer `output_datatype` truncates.
 #include "reference/kit.h"
-#include "reference/narrow.h"
-#include "reference/require.h"
 
 // How near to a whole number float32 arithmetic may land on either side of it.
 static const double NEARLY_WHOLE = 0x1p-19;
@@ -94,10 +92,8 @@ static gg_status mel_shape(gg_call *call) {
     GG_REQUIRE(plan->length > 0 && plan->rate > 0,
                "dft_length is %" PRId64 " and sample_rate %" PRId64 ", but both must be positive",
                plan->length, plan->rate);
-    GG_REQUIRE(call->in[LOWER_EDGE]->count == 1 && call->in[UPPER_EDGE]->count == 1,
-               "the edges have shapes %s and %s, but must be one element each",
-               GG_SHAPE_TEXT(&call->in[LOWER_EDGE]->shape),
-               GG_SHAPE_TEXT(&call->in[UPPER_EDGE]->shape));
+    GG_TRY(gg_require_scalar(call, LOWER_EDGE));
+    GG_TRY(gg_require_scalar(call, UPPER_EDGE));
     return set_table(call, &GG_SHAPE(plan->length / 2 + 1, plan->bands));
 }
 

@@ -2,7 +2,6 @@
 #include "reference/fourier.h"
 #include "reference/indexing.h"
 #include "reference/kit.h"
-#include "reference/require.h"
 
 enum { SIGNAL, STEP, WINDOW, LENGTH };
 

@@ -4,8 +4,7 @@
 static gg_status trilu_shape(gg_call *call) {
     GG_REQUIRE(call->in[0]->shape.rank >= 2, "the input has shape %s, but must hold matrices",
                GG_SHAPE_TEXT(&call->in[0]->shape));
-    GG_REQUIRE(!call->in[1] || call->in[1]->count == 1, "k has shape %s, but must be a scalar",
-               GG_SHAPE_TEXT(&call->in[1]->shape));
+    GG_TRY(gg_require_scalar(call, 1));
     return gg_shape_like_input(call);
 }
 
