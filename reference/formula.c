@@ -74,6 +74,22 @@ gg_value *gg_where(gg_builder *b, gg_value *condition, gg_value *yes, gg_value *
     return gg_emit(b, "Where", GG_IN(condition, yes, no), GG_PLAIN);
 }
 
+gg_value *gg_plus(gg_builder *b, gg_value *x, double c) {
+    return gg_add(b, x, gg_like(b, x, c));
+}
+
+gg_value *gg_one_minus(gg_builder *b, gg_value *x) {
+    return gg_sub(b, gg_like(b, x, 1), x);
+}
+
+gg_value *gg_squared(gg_builder *b, gg_value *x) {
+    return gg_mul(b, x, x);
+}
+
+gg_value *gg_only_where(gg_builder *b, gg_value *condition, gg_value *x) {
+    return gg_where(b, condition, x, gg_like(b, x, 0));
+}
+
 gg_value *gg_cast(gg_builder *b, gg_value *x, gg_dtype type) {
     return x->type == type ? x : gg_emit(b, "Cast", GG_IN(x), GG_WITH(GG_AN_INT("to", type)));
 }

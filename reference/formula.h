@@ -22,6 +22,12 @@ gg_value *gg_scale(gg_builder *b, gg_value *x, double factor);
 gg_value *gg_where(gg_builder *b, gg_value *condition, gg_value *yes, gg_value *no);
 gg_value *gg_cast(gg_builder *b, gg_value *x, gg_dtype type);
 
+// x + c, 1 - x, x * x, and x where the condition holds with 0 elsewhere.
+gg_value *gg_plus(gg_builder *b, gg_value *x, double c);
+gg_value *gg_one_minus(gg_builder *b, gg_value *x);
+gg_value *gg_squared(gg_builder *b, gg_value *x);
+gg_value *gg_only_where(gg_builder *b, gg_value *condition, gg_value *x);
+
 // A half type as float32, in which kernels square and sum it; any other value, or NULL, as it is.
 gg_value *gg_widen(gg_builder *b, gg_value *x);
 

@@ -138,7 +138,7 @@ static gg_value *row_mean(gg_builder *b, const gg_normalisation *plan, gg_value 
 }
 
 static gg_value *plus(gg_builder *b, gg_value *x, double term) {
-    return term == 0 ? x : gg_add(b, x, gg_like(b, x, term));
+    return term == 0 ? x : gg_plus(b, x, term);
 }
 
 static gg_value *read_as(gg_builder *b, gg_value *x, gg_dtype type, const gg_shape *shape) {
@@ -155,7 +155,7 @@ gg_normal_values gg_emit_normal(gg_builder *b, const gg_call *call, gg_value *x,
         x = gg_sub(b, x, v.mean);
     }
     v.variance = variance ? read_as(b, variance, x->type, &plan->over.kept)
-                          : row_mean(b, plan, gg_mul(b, x, x));
+                          : row_mean(b, plan, gg_squared(b, x));
     v.deviation = plus(b, gg_unary(b, "Sqrt", plus(b, v.variance, plan->epsilon)), plan->guard);
     v.normal = gg_div(b, x, v.deviation);
     return v;

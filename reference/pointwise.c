@@ -37,22 +37,6 @@ double gg_softplus(double x) {
     return (x > 0 ? x : 0) + gg_log1p(gg_exp(-fabs(x)));
 }
 
-gg_value *gg_plus(gg_builder *b, gg_value *x, double c) {
-    return gg_add(b, x, gg_like(b, x, c));
-}
-
-gg_value *gg_one_minus(gg_builder *b, gg_value *x) {
-    return gg_sub(b, gg_like(b, x, 1), x);
-}
-
-gg_value *gg_squared(gg_builder *b, gg_value *x) {
-    return gg_mul(b, x, x);
-}
-
-gg_value *gg_only_where(gg_builder *b, gg_value *condition, gg_value *x) {
-    return gg_where(b, condition, x, gg_like(b, x, 0));
-}
-
 void gg_step_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_zeros_like(b, g->x[0]);
 }

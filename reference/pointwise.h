@@ -21,12 +21,6 @@ gg_walk gg_walk_input(const gg_call *call, int k);
 double gg_sigmoid(double x);
 double gg_softplus(double x);
 
-// Formulas: x + c, 1 - x, x * x, and x where the condition holds with 0 elsewhere.
-gg_value *gg_plus(gg_builder *b, gg_value *x, double c);
-gg_value *gg_one_minus(gg_builder *b, gg_value *x);
-gg_value *gg_squared(gg_builder *b, gg_value *x);
-gg_value *gg_only_where(gg_builder *b, gg_value *condition, gg_value *x);
-
 // The gradient rule of a step function: zeros.
 void gg_step_gradient(gg_builder *b, gg_backward *g);
 

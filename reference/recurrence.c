@@ -138,7 +138,7 @@ static void prepare_input(gg_builder *b, layer *l) {
     if (lengths) {
         lengths = gg_reshape(b, gg_cast(b, lengths, GG_INT64), &GG_SHAPE(l->batch, 1));
         gg_value *live = gg_binary(b, "Less", gg_progression(b, 0, 1, l->steps, 2), lengths);
-        x = gg_where(b, live, x, gg_like(b, x, 0));
+        x = gg_only_where(b, live, x);
         l->live = gg_unstack(b, live, 0);
     }
     l->x = gg_reshape(b, x, &GG_SHAPE(l->steps * l->batch, l->width));
@@ -194,9 +194,7 @@ static gg_value *take_step(gg_builder *b, const layer *l, int d, int64_t t,
     l->kind->step(b, &l->cells[d], x, next);
     for (int s = 0; s < l->kind->states; s++)
         state[s] = live ? gg_where(b, live, next[s], state[s]) : next[s];
-    return live && gg_wants_output(l->e->call, 0)
-               ? gg_where(b, live, next[0], gg_like(b, next[0], 0))
-               : next[0];
+    return live && gg_wants_output(l->e->call, 0) ? gg_only_where(b, live, next[0]) : next[0];
 }
 
 // Gives the direction's part of each output: every H if those are wanted, and the last states.

@@ -254,7 +254,7 @@ static void einsum_gradient(gg_builder *b, gg_backward *g) {
         for (int axis = 0; axis < term->rank; axis++)
             for (int earlier = 0; earlier < axis; earlier++)
                 if (term->dim[axis] != BROADCAST && term->dim[axis] == term->dim[earlier])
-                    dx = gg_where(b, gg_diagonal(b, shape, earlier, axis), dx, gg_like(b, dx, 0));
+                    dx = gg_only_where(b, gg_diagonal(b, shape, earlier, axis), dx);
         g->dx[k] = gg_expand(b, dx, shape);
     }
 }

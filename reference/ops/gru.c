@@ -16,7 +16,7 @@ static void gru_step(gg_builder *b, const gg_cell *cell, gg_value *const *x, gg_
                              ? gg_mul(b, r, gg_cell_recur(b, cell, HIDDEN, h))
                              : gg_cell_recur(b, cell, HIDDEN, gg_mul(b, r, h));
     gg_value *candidate = gg_cell_gate(b, cell, G, gg_add(b, x[HIDDEN], recalled));
-    gg_value *fresh = gg_mul(b, gg_sub(b, gg_like(b, z, 1), z), candidate);
+    gg_value *fresh = gg_mul(b, gg_one_minus(b, z), candidate);
     state[0] = gg_add(b, fresh, gg_mul(b, z, h));
 }
 

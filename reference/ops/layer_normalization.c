@@ -63,7 +63,7 @@ static void layer_gradient(gg_builder *b, gg_backward *g) {
     if (g->dy[1])
         v.d_mean = gg_cast(b, g->dy[1], v.mean->type);
     if (g->dy[2]) {
-        gg_value *cube = gg_mul(b, v.deviation, gg_mul(b, v.deviation, v.deviation));
+        gg_value *cube = gg_mul(b, v.deviation, gg_squared(b, v.deviation));
         v.d_variance = gg_div(b, gg_cast(b, g->dy[2], cube->type), gg_scale(b, cube, -2));
     }
     gg_measured_gradient(b, g, &v);

@@ -74,7 +74,7 @@ static gg_value *window_sum(gg_builder *b, gg_value *x, int64_t below, int64_t a
 static void lrn_gradient(gg_builder *b, gg_backward *g) {
     const lrn_plan *plan = g->call->plan;
     gg_value *x = gg_widen(b, g->x[0]);
-    gg_value *squares = window_sum(b, gg_mul(b, x, x), plan->below, plan->above);
+    gg_value *squares = window_sum(b, gg_squared(b, x), plan->below, plan->above);
     gg_value *base = gg_add(b, gg_scale(b, squares, plan->weight), gg_like(b, x, plan->bias));
     gg_value *t =
         gg_div(b, gg_widen(b, g->dy[0]), gg_binary(b, "Pow", base, gg_like(b, x, plan->beta)));

@@ -20,7 +20,7 @@ static gg_value *open_gate(gg_builder *b, const gg_cell *cell, int gate, gg_valu
 
 static void lstm_step(gg_builder *b, const gg_cell *cell, gg_value *const *x, gg_value **state) {
     gg_value *input = open_gate(b, cell, INPUT, x, state);
-    gg_value *forget = gg_int(cell->call, "input_forget") ? gg_sub(b, gg_like(b, input, 1), input)
+    gg_value *forget = gg_int(cell->call, "input_forget") ? gg_one_minus(b, input)
                                                           : open_gate(b, cell, FORGET, x, state);
     gg_value *written = gg_mul(b, input, open_gate(b, cell, CELL, x, state));
     state[1] = gg_add(b, gg_mul(b, forget, state[1]), written);

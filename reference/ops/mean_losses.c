@@ -21,7 +21,7 @@ static gg_status take_mean(gg_builder *b, gg_expansion *e, gg_value *terms) {
 static gg_status mse_expand(gg_builder *b, gg_expansion *e) {
     GG_TRY(check_shapes(e));
     gg_value *error = gg_sub(b, e->x[0], e->x[1]);
-    return take_mean(b, e, gg_mul(b, error, error));
+    return take_mean(b, e, gg_squared(b, error));
 }
 
 const gg_op gg_op_mse_loss = {.name = "MSELoss", .expand = mse_expand, MEAN_LOSS};
