@@ -14,6 +14,11 @@ typedef struct gg_axis_plan {
 
 gg_status gg_plan_axis(const gg_shape *shape, int64_t axis, bool onwards, gg_axis_plan *plan);
 
+// For a call whose plan is, or starts with, such a plan.
+static inline const gg_axis_plan *gg_along(const gg_call *call) {
+    return call->plan;
+}
+
 typedef struct gg_reduction {
     gg_shape shape, kept; // the input's, and the same with size 1 on `axes`
     unsigned axes;

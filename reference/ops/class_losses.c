@@ -19,10 +19,6 @@ static gg_status loss_shape(gg_call *call) {
     return GG_OK;
 }
 
-static gg_lanes lanes_of(const gg_call *call) {
-    return ((const gg_axis_plan *)call->plan)->lanes;
-}
-
 typedef struct {
     double terms, weights;
 } totals;
@@ -30,7 +26,7 @@ typedef struct {
 // Sums weight[label] * x[label] over the samples, or its magnitude. `each` may be NULL.
 static gg_status pick(const gg_call *call, const double *x, bool magnitudes, double *each,
                       totals *sum) {
-    gg_lanes lanes = lanes_of(call);
+    gg_lanes lanes = gg_along(call)->lanes;
     bool ignores = gg_has(call, "ignore_index");
     int64_t ignored = gg_int(call, "ignore_index");
     *sum = (totals){0};
@@ -70,7 +66,7 @@ static gg_status loss_error(const gg_call *call, const double *errors, gg_tensor
     GG_TRY(pick(call, errors, true, reduces ? NULL : scale->real, &size));
     GG_TRY(pick(call, errors, false, NULL, &sum));
     if (reduces) {
-        double y = fabs(call->out[0]->real[0]), root = sqrt((double)lanes_of(call).count);
+        double y = fabs(call->out[0]->real[0]), root = sqrt((double)gg_along(call)->lanes.count);
         bool mean = gg_is(call, "reduction", "mean");
         scale->real[0] =
             root * y + (mean ? (size.terms + y * size.weights) / fabs(sum.weights) : size.terms);
@@ -162,13 +158,14 @@ static gg_status entropy_shape(gg_call *call) {
 }
 
 static gg_status entropy_forward(gg_call *call) {
-    gg_softmax(lanes_of(call), true, call->in[0]->real, call->out[1]->real);
+    gg_softmax(gg_along(call)->lanes, true, call->in[0]->real, call->out[1]->real);
     return loss_from(call, call->out[1]->real);
 }
 
 // The loss may be taken from log-probabilities that are already rounded to their type.
 static gg_status entropy_bound(const gg_call *call, gg_tensor **scale) {
-    gg_softmax_error(lanes_of(call), true, call->in[0]->real, call->out[1]->real, scale[1]->real);
+    gg_softmax_error(gg_along(call)->lanes, true, call->in[0]->real, call->out[1]->real,
+                     scale[1]->real);
     gg_tensor *errors;
     GG_TRY(gg_tensor_create_in(call->arena, GG_FLOAT64, &scale[1]->shape, &errors));
     double stored = gg_half_rounding(call->out[1]->type);

@@ -14,7 +14,7 @@ typedef gg_element scan_step(gg_element total, gg_element x);
 
 static inline gg_status scan(const gg_call *call, gg_element start, scan_step *step,
                              const gg_tensor *x, gg_tensor *y) {
-    gg_lanes lanes = ((const gg_axis_plan *)call->plan)->lanes;
+    gg_lanes lanes = gg_along(call)->lanes;
     bool exclusive = gg_int(call, "exclusive"), reverse = gg_int(call, "reverse");
     for (int64_t lane = 0; lane < lanes.count; lane++) {
         gg_element total = start;
@@ -29,7 +29,7 @@ static inline gg_status scan(const gg_call *call, gg_element start, scan_step *s
 }
 
 static int64_t length_of(const gg_call *call) {
-    return ((const gg_axis_plan *)call->plan)->lanes.length;
+    return gg_along(call)->lanes.length;
 }
 
 static gg_value *emit_scan(gg_builder *b, const gg_backward *g, const char *op_type, gg_value *x,

@@ -18,7 +18,7 @@ static double norm_of(const double *x, gg_lanes lanes, bool euclidean) {
 }
 
 static gg_status lp_forward(gg_call *call) {
-    gg_lanes lanes = ((const gg_axis_plan *)call->plan)->lanes;
+    gg_lanes lanes = gg_along(call)->lanes;
     bool euclidean = gg_int(call, "p") == 2;
     for (int64_t lane = 0; lane < lanes.count; lane++) {
         const double *x = call->in[0]->real + gg_lane_start(lanes, lane);
@@ -32,14 +32,14 @@ static gg_status lp_forward(gg_call *call) {
 
 // The norm is a sum of K positive terms.
 static gg_status lp_bound(const gg_call *call, gg_tensor **scale) {
-    int64_t terms = ((const gg_axis_plan *)call->plan)->lanes.length;
+    int64_t terms = gg_along(call)->lanes.length;
     return gg_bound_relative(call, 1 + sqrt((double)terms), scale);
 }
 
 // dx = (dy - sum(dy y) s) / norm, where s, the slope of the norm, is sign(x) or y. It is 0 in a
 // lane of zeros.
 static void lp_gradient(gg_builder *b, gg_backward *g) {
-    unsigned axes = ((const gg_axis_plan *)g->call->plan)->axes;
+    unsigned axes = gg_along(g->call)->axes;
     bool euclidean = gg_int(g->call, "p") == 2;
     gg_value *x = gg_widen(b, g->x[0]), *dy = gg_widen(b, g->dy[0]);
     gg_value *norm = gg_norm_divisor(b, gg_reduce(b, euclidean ? "ReduceL2" : "ReduceL1", x, axes));
@@ -49,7 +49,7 @@ static void lp_gradient(gg_builder *b, gg_backward *g) {
 }
 
 static void lp_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
-    gg_lanes lanes = ((const gg_axis_plan *)call->plan)->lanes;
+    gg_lanes lanes = gg_along(call)->lanes;
     const double *x = call->in[0]->real;
     for (int64_t lane = 0; gg_int(call, "p") == 1 && lanes.length && lane < lanes.count; lane++) {
         int64_t start = gg_lane_start(lanes, lane), end = start + lanes.length * lanes.step;

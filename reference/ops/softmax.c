@@ -6,16 +6,12 @@ static gg_status softmax_shape(gg_call *call) {
     return gg_softmax_shape(call, GG_PLAN(call, gg_axis_plan));
 }
 
-static gg_lanes lanes_of(const gg_call *call) {
-    return ((const gg_axis_plan *)call->plan)->lanes;
-}
-
 static gg_value *lane_sum(gg_builder *b, const gg_backward *g, gg_value *x) {
-    return gg_reduce(b, "ReduceSum", x, ((const gg_axis_plan *)g->call->plan)->axes);
+    return gg_reduce(b, "ReduceSum", x, gg_along(g->call)->axes);
 }
 
 static gg_status softmax_forward(gg_call *call) {
-    gg_softmax(lanes_of(call), false, call->in[0]->real, call->out[0]->real);
+    gg_softmax(gg_along(call)->lanes, false, call->in[0]->real, call->out[0]->real);
     return GG_OK;
 }
 
@@ -27,7 +23,8 @@ static void softmax_gradient(gg_builder *b, gg_backward *g) {
 }
 
 static gg_status softmax_bound(const gg_call *call, gg_tensor **scale) {
-    gg_softmax_error(lanes_of(call), false, call->in[0]->real, call->out[0]->real, scale[0]->real);
+    gg_softmax_error(gg_along(call)->lanes, false, call->in[0]->real, call->out[0]->real,
+                     scale[0]->real);
     return GG_OK;
 }
 
@@ -41,7 +38,7 @@ const gg_op gg_op_softmax = {
 };
 
 static gg_status log_softmax_forward(gg_call *call) {
-    gg_softmax(lanes_of(call), true, call->in[0]->real, call->out[0]->real);
+    gg_softmax(gg_along(call)->lanes, true, call->in[0]->real, call->out[0]->real);
     return GG_OK;
 }
 
@@ -52,7 +49,8 @@ static void log_softmax_gradient(gg_builder *b, gg_backward *g) {
 }
 
 static gg_status log_softmax_bound(const gg_call *call, gg_tensor **scale) {
-    gg_softmax_error(lanes_of(call), true, call->in[0]->real, call->out[0]->real, scale[0]->real);
+    gg_softmax_error(gg_along(call)->lanes, true, call->in[0]->real, call->out[0]->real,
+                     scale[0]->real);
     return GG_OK;
 }
 
