@@ -27,10 +27,6 @@ gg_status gg_window_over(const gg_call *call, const gg_shape *image, const gg_sh
 gg_status gg_window_transposed(const gg_call *call, const gg_shape *places, const gg_shape *kernel,
                                gg_window *window);
 
-// The shape rules of pools, whose plan is their window. That of a global pool is the whole image.
-gg_status gg_shape_pool(gg_call *call);
-gg_status gg_shape_global_pool(gg_call *call);
-
 // From [N, C, spatial...] to its spatial axes, and back.
 gg_shape gg_spatial_shape(const gg_shape *shape);
 gg_shape gg_batched_shape(int64_t batch, int64_t channels, const gg_shape *spatial);
@@ -40,24 +36,8 @@ static inline int64_t gg_window_cell(const gg_window *w, int axis, int64_t place
     return place * w->stride[axis] + tap * w->dilation[axis] - w->before[axis];
 }
 
-// How many taps of a place fall on the image, or on the image and its pads.
-int64_t gg_window_coverage(const gg_window *window, int64_t place, bool with_pads);
-
 // An int64 tensor [taps, places] of the cell that each reads. Padding is the number of cells.
 gg_status gg_window_table(gg_arena *arena, const gg_window *window, gg_tensor **table);
-
-// Visits each element of a pool's output, with the elements of input 0 that it covers: those at
-// start + cells[i], in row-major order.
-typedef struct gg_pool_walk {
-    int64_t position, start, count, *cells;
-    int64_t place, plane;
-
-    const gg_window *window;
-    int64_t planes, place_count, cell_count;
-} gg_pool_walk;
-
-gg_pool_walk gg_pool_walk_over(const gg_call *call);
-bool gg_pool_walk_next(gg_pool_walk *walk);
 
 // For gradient rules: from an image [N, C, ...] to [N, C, taps, places] with zeros for padding,
 // and the adjoint of that.

@@ -2,6 +2,7 @@
 // as zeros, but what ceil_mode lets a window overhang beyond them never does.
 #include "reference/convolution.h"
 #include "reference/kit.h"
+#include "reference/pool.h"
 
 static double divisor_at(const gg_call *call, int64_t place) {
     return (double)gg_window_coverage(call->plan, place, gg_int(call, "count_include_pad"));
