@@ -6,6 +6,12 @@
 #include <math.h>
 #include <sys/param.h>
 
+double gg_scale_allowing(gg_dtype type, double gap) {
+    if (isnan(gap))
+        return INFINITY;
+    return gg_is_floating(type) ? gap / (GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32)) : gap;
+}
+
 gg_status gg_bound_scales(const gg_call *call, gg_tensor ***scales) {
     int slots = MAX(call->output_count, call->op->outputs);
     gg_tensor **scale = *scales = GG_NEW(call->arena, gg_tensor *, slots);

@@ -25,6 +25,10 @@ static inline double gg_half_rounding(gg_dtype type) {
     return half ? gg_unit_roundoff(type) / (GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32)) : 0;
 }
 
+// The scale that lets an element of an integer type, or of a floating one narrower than float64, be
+// off by `gap`.
+double gg_scale_allowing(gg_dtype type, double gap);
+
 // Allocates the scales of a call that has run, in its arena, and fills them. NULL for an output
 // that is exact.
 gg_status gg_bound_scales(const gg_call *call, gg_tensor ***scales);

@@ -1,8 +1,6 @@
 // Rounding, saturation and truncation.
 #include "reference/narrow.h"
 
-#include "reference/bound.h"
-
 #include <math.h>
 #include <sys/param.h>
 
@@ -48,10 +46,4 @@ int64_t gg_truncate(double x) {
     if (x >= 0x1p63 && x < 0x1p64)
         return (int64_t)(uint64_t)x;
     return x >= -0x1p63 && x < 0x1p63 ? (int64_t)x : 0;
-}
-
-double gg_scale_allowing(gg_dtype type, double gap) {
-    if (isnan(gap))
-        return INFINITY;
-    return gg_is_floating(type) ? gap / (GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32)) : gap;
 }

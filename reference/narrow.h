@@ -26,7 +26,3 @@ bool gg_integer_holds(gg_dtype type, double x);
 
 // The bits of x without its fraction; 0 for a NaN and for what no 64-bit integer holds.
 int64_t gg_truncate(double x);
-
-// The scale (see bound.h) that lets an element of an integer type, or of a floating one narrower
-// than float64, be off by `gap`.
-double gg_scale_allowing(gg_dtype type, double gap);
