@@ -206,22 +206,15 @@ Test(flow, the_fast_transform_is_the_sum_of_its_definition) {
     }
 }
 
-static const gg_tensor *scales_of(gg_value *y) {
-    gg_call call = ran(y);
-    gg_tensor **scales;
-    GG_ASSERT_OK(gg_bound_scales(&call, &scales));
-    return scales[0];
-}
-
 Test(flow, a_long_transform_that_is_scaled_by_a_ten_thousandth_is_over_its_bound) {
     gg_value *y = plain("DFT", GG_IN(noise(GG_SHAPE(1, 4095, 2))));
-    double allowed = GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32) * scales_of(y)->real[0];
+    double allowed = GG_BOUND_FACTOR * gg_unit_roundoff(GG_FLOAT32) * scale_of(y)->real[0];
     cr_assert_gt(1e-4 * gg_tensor_peak(value_of(y)), 2 * allowed);
 }
 
 Test(flow, an_infinity_leaves_only_its_own_signal_open) {
     const gg_tensor *scales =
-        scales_of(plain("DFT", GG_IN(floats(GG_SHAPE(2, 2, 1), (double[]){1, INFINITY, 1, 2}))));
+        scale_of(plain("DFT", GG_IN(floats(GG_SHAPE(2, 2, 1), (double[]){1, INFINITY, 1, 2}))));
     for (int i = 0; i < 8; i++)
         cr_assert_eq(isfinite(scales->real[i]) != 0, i >= 4);
 }
@@ -232,7 +225,7 @@ static gg_value *mel(double lower, double upper) {
 }
 
 Test(flow, a_mel_corner_on_the_edge_of_a_bin_leaves_only_its_bands_open) {
-    const gg_tensor *scales = scales_of(mel(100, 780));
+    const gg_tensor *scales = scale_of(mel(100, 780));
     for (int i = 0; i < scales->count; i++)
         cr_assert_eq(isfinite(scales->real[i]) != 0, i % 2 == 1);
 }
