@@ -123,8 +123,9 @@ typedef struct gg_op {
     bool (*is_random)(const gg_call *call);
 } gg_op;
 
-// The operator table, ending with NULL.
+// The operator table, ending with NULL, and the file under ops/ of each entry.
 extern const gg_op *const gg_ops[];
+extern const char *const gg_op_files[];
 
 // NULL if there is none.
 const gg_op *gg_op_named(const char *domain, const char *name);

@@ -12,6 +12,7 @@ static const char preface[] =
     "\n"
     "| column | entry | meaning |\n"
     "|---|---|---|\n"
+    "| file | | where it is defined, in `reference/ops/` |\n"
     "| versions | | the opsets at which the operator changed |\n"
     "| values | kernel | a float64 kernel with a rounding bound of its own |\n"
     "| | expansion | other operators give its values, bound and kinks; a backend gets it whole |\n"
@@ -25,8 +26,8 @@ static const char preface[] =
     "This page is generated from the operator table: `build/tools/operator_page > "
     "docs/operators.md`.\n"
     "\n"
-    "| operator | versions | values | gradient | kinks |\n"
-    "|---|---|---|---|---|\n";
+    "| operator | file | versions | values | gradient | kinks |\n"
+    "|---|---|---|---|---|---|\n";
 
 static const char *values_of(const gg_op *op) {
     return op->shape ? "kernel" : op->expand ? "expansion" : "structure";
@@ -44,8 +45,16 @@ static const char *kinks_of(const gg_op *op) {
     return op->subgradients ? " subgradients " : " ";
 }
 
+static const char *file_of(const gg_op *op) {
+    int i = 0;
+    while (gg_ops[i] != op)
+        i++;
+    return gg_op_files[i];
+}
+
 static void print_row(const gg_op *op) {
     printf("| %s%s%s |", op->domain ? op->domain : "", op->domain ? "." : "", op->name);
+    printf(" [%s](../reference/ops/%s) |", file_of(op), file_of(op));
     for (int i = 0; i < GG_COUNT(op->versions) && op->versions[i]; i++)
         printf("%s %d", i ? "," : "", op->versions[i]);
     printf(" | %s | %s |%s|\n", values_of(op), gradient_of(op), kinks_of(op));
