@@ -81,22 +81,32 @@ static gg_status scatter_forward(gg_call *call) {
     return GG_OK;
 }
 
-// With K terms in an element, a sum has sum |term| + sqrt(K) |y|, and a product sqrt(K) |y|. Which
-// of two updates replaces an element is left open. The scale first counts each element's updates.
+// Which of two different updates replaces an element is left open.
+static void open_conflicts(const gg_call *call, const gg_runs *runs, gg_tensor *scale) {
+    const gg_tensor *updates = call->in[2], *y = call->out[0];
+    for (int64_t i = 0; i < updates->count; i++) {
+        int64_t target = gg_run_target(runs, i);
+        if (updates->integer[i] != y->integer[target])
+            scale->real[target] = INFINITY;
+    }
+}
+
+// With K terms in an element, a sum has sum |term| + sqrt(K) |y|, and a product sqrt(K) |y|. The
+// scale first counts each element's updates.
 static gg_status scatter_bound(const gg_call *call, gg_tensor **scale) {
     reduction how = ((const scatter_plan *)call->plan)->how;
     const gg_tensor *data = call->in[0], *updates = call->in[2], *y = call->out[0];
-    if (how != REPLACE && (how == MAXIMUM || how == MINIMUM || !gg_is_floating(y->type)))
-        return GG_OK;
     gg_runs runs;
     GG_TRY(find_runs(call, &runs));
+    if (how == REPLACE)
+        open_conflicts(call, &runs, scale[0]);
+    if (how == REPLACE || how == MAXIMUM || how == MINIMUM || !gg_is_floating(y->type))
+        return GG_OK;
     double *s = scale[0]->real;
     for (int64_t i = 0; i < updates->count; i++)
         s[gg_run_target(&runs, i)]++;
     for (int64_t i = 0; i < y->count; i++)
-        if (how == REPLACE)
-            s[i] = s[i] > 1 ? INFINITY : 0;
-        else if (s[i] > 0 && isfinite(y->real[i]))
+        if (s[i] > 0 && isfinite(y->real[i]))
             s[i] = sqrt(s[i] + 1) * fabs(y->real[i]) + (how == ADD ? fabs(data->real[i]) : 0);
         else
             s[i] = 0;
