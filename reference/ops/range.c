@@ -55,11 +55,15 @@ static gg_status range_forward(gg_call *call) {
 }
 
 // The operator's own function body adds delta again and again. Those i roundings can all go the
-// same way, so they count in full.
+// same way, so they count in full. None happens while the sums fit, as whole numbers do.
 static gg_status range_bound(const gg_call *call, gg_tensor **scale) {
-    for (int64_t i = 0; gg_is_floating(call->out[0]->type) && i < scale[0]->count; i++) {
+    const gg_tensor *y = call->out[0];
+    gg_dtype narrowest = y->type == GG_FLOAT64 ? GG_FLOAT32 : y->type;
+    double roundings = 0;
+    for (int64_t i = 0; gg_is_floating(y->type) && i < y->count; i++) {
         double size = fabs(call->in[0]->real[0]) + (double)i * fabs(call->in[2]->real[0]);
-        scale[0]->real[i] = size * (1 + (double)i / GG_BOUND_FACTOR);
+        roundings += i > 0 && (roundings > 0 || gg_round(narrowest, y->real[i]) != y->real[i]);
+        scale[0]->real[i] = size * (1 + roundings / GG_BOUND_FACTOR);
     }
     return GG_OK;
 }
