@@ -58,6 +58,15 @@ const gg_op gg_op_tan = {
     GG_UNARY("input"),
 };
 
+// At 1 and -1 the slope is infinite, but 1 - x and x^2 are exact: only multiples of pi / 2 round.
+static gg_status arc_bound(const gg_call *call, gg_tensor **scale) {
+    GG_TRY(gg_bound_elementwise(call, scale));
+    for (int64_t i = 0; i < scale[0]->count; i++)
+        if (fabs(call->in[0]->real[i]) == 1)
+            scale[0]->real[i] = M_PI;
+    return GG_OK;
+}
+
 static gg_status asin_forward(gg_call *call) {
     return gg_map_reals(call, gg_asin);
 }
@@ -73,7 +82,7 @@ const gg_op gg_op_asin = {
     .types = GG_FLOATS,
     .forward = asin_forward,
     .gradient = asin_gradient,
-    .bound = gg_bound_elementwise,
+    .bound = arc_bound,
     GG_UNARY("input"),
 };
 
@@ -93,7 +102,7 @@ const gg_op gg_op_acos = {
     .types = GG_FLOATS,
     .forward = acos_forward,
     .gradient = acos_gradient,
-    .bound = gg_bound_elementwise,
+    .bound = arc_bound,
     GG_UNARY("input"),
 };
 

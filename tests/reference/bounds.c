@@ -25,3 +25,8 @@ Test(bounds, a_range_may_drift_as_repeated_addition_does) {
         sum += 0.1F;
     cr_assert_lt(fabs(sum - result(y)->real[last]), last_allowance(y));
 }
+
+Test(bounds, the_arcs_are_narrow_at_the_ends_of_their_domain) {
+    cr_assert_lt(last_allowance(plain("Acos", GG_IN(VECTOR(1)))), 1e-5);
+    cr_assert_lt(last_allowance(plain("Asin", GG_IN(VECTOR(-1)))), 1e-5);
+}
