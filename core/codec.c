@@ -26,9 +26,10 @@ static uint64_t encode_small(const gg_dtype_info *format, double x) {
                                                               : sign_bit;
     if (isinf(x))
         return sign | infinity_bits(format);
-    int exponent = x == 0 || ilogb(x) < format->min_exponent ? format->min_exponent : ilogb(x);
+    int exponent =
+        gg_exponent_of(x) < format->min_exponent ? format->min_exponent : gg_exponent_of(x);
     // The hidden bit of a normal number carries into the exponent field.
-    uint64_t significand = (uint64_t)ldexp(fabs(x), fraction - exponent);
+    uint64_t significand = (uint64_t)(fabs(x) * gg_power_of_two(fraction - exponent));
     return sign | (((uint64_t)(exponent - format->min_exponent) << fraction) + significand);
 }
 
@@ -42,8 +43,8 @@ static double decode_small(const gg_dtype_info *format, uint64_t bits) {
         (format->specials == GG_SPECIALS_NAN_MINUS_ZERO && sign < 0 && magnitude == 0))
         return NAN;
     uint64_t field = magnitude >> fraction, above_lowest = field ? field - 1 : 0;
-    return sign * ldexp((double)(magnitude - (above_lowest << fraction)),
-                        (int)above_lowest + format->min_exponent - fraction);
+    return sign * (double)(magnitude - (above_lowest << fraction)) *
+           gg_power_of_two((int)above_lowest + format->min_exponent - fraction);
 }
 
 uint64_t gg_encode(gg_dtype type, gg_element element) {

@@ -5,7 +5,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 #include <strings.h>
 
 static const gg_dtype_info types[GG_DTYPE_COUNT] = {
@@ -88,15 +87,11 @@ double gg_unit_roundoff(gg_dtype type) {
 
 // Adding a power of two whose last place is the target's makes the processor do the rounding.
 double gg_round_bits(double x, int precision, int min_exponent) {
-    uint64_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    int exponent = (int)(bits >> 52 & 0x7FF) - 1023;
+    int exponent = gg_exponent_of(x);
     exponent = (exponent < min_exponent ? min_exponent : exponent) + 53 - precision;
     if (exponent > 1023 || precision >= 53)
         return x;
-    double shifter;
-    bits = (uint64_t)(exponent + 1023) << 52;
-    memcpy(&shifter, &bits, sizeof shifter);
+    double shifter = gg_power_of_two(exponent);
     return copysign((fabs(x) + shifter) - shifter, x);
 }
 

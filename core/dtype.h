@@ -100,6 +100,27 @@ double gg_round_saturating(gg_dtype type, double x);
 // To a significand of `precision` bits, with subnormals below 2^min_exponent and no overflow.
 double gg_round_bits(double x, int precision, int min_exponent);
 
+// 2^exponent, for an exponent of a normal double; and the reverse, floor(log2 |x|), which is -1023
+// for zero. Both are far quicker than ldexp and ilogb, and are used for every element.
+static inline double gg_power_of_two(int exponent) {
+    return (union {
+               uint64_t bits;
+               double real;
+           }){(uint64_t)(exponent + 1023) << 52}
+        .real;
+}
+
+static inline int gg_exponent_of(double x) {
+    return (int)((union {
+                     double real;
+                     uint64_t bits;
+                 }){x}
+                         .bits >>
+                     52 &
+                 0x7FF) -
+           1023;
+}
+
 // The low bits of x that an integer type keeps, sign-extended if it is signed.
 int64_t gg_wrap(gg_dtype type, int64_t x);
 

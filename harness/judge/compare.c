@@ -15,9 +15,9 @@ const char *gg_compare_form(gg_arena *arena, gg_dtype type, const gg_shape *shap
 }
 
 static double half_ulp(const gg_dtype_info *format, double magnitude) {
-    int exponent = magnitude > 0 && isfinite(magnitude) ? ilogb(magnitude) : format->min_exponent;
-    return ldexp(1, (exponent < format->min_exponent ? format->min_exponent : exponent) -
-                        format->precision);
+    int exponent = isfinite(magnitude) ? gg_exponent_of(magnitude) : format->min_exponent;
+    return gg_power_of_two((exponent < format->min_exponent ? format->min_exponent : exponent) -
+                           format->precision);
 }
 
 // For a pair that is not equal and not both finite.

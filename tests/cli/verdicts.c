@@ -21,8 +21,7 @@ Test(verdicts, a_branch_within_rounding_is_followed) {
         "{op: Abs, inputs: [z], outputs: [y]}",
         "{op: Ceil, inputs: [z], outputs: [y]}",
         "{op: Max, inputs: [p, one], outputs: [y]}",
-        "{op: Greater, inputs: [p, one], outputs: [m]}, {op: Where, inputs: [m, a, b], outputs: "
-        "[y]}",
+        "{op: Less, inputs: [one, p], outputs: [m]}, {op: Where, inputs: [m, a, b], outputs: [y]}",
     };
     for (int i = 0; i < GG_COUNT(kinks); i++) {
         gg_test_run run = judge(after_near_zero(kinks[i]), "cpu");
