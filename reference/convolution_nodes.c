@@ -3,6 +3,7 @@
 
 #include "reference/formula.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 // The pads that end just at the last tap, and how many cells of the image lie beyond that.

@@ -1,6 +1,8 @@
 // Rounding onto a quantised type, and how near its ties are.
 #include "reference/quantize.h"
 
+#include "reference/bound.h"
+
 #include <math.h>
 
 static double level_of(gg_quantum q) {

@@ -1,8 +1,5 @@
 // Every operator has a shipped case, and finite differences prove every gradient rule on them.
-#include "tests/support/support.h"
-
-#include "core/map.h"
-#include "harness/judge/trial.h"
+#include "tests/harness/op_cases.h"
 
 typedef struct {
     gg_map in_a_case, proved;
@@ -17,10 +14,9 @@ static gg_status note_operator(gg_node *node, void *context) {
 
 static void prove(const gg_case *c, coverage *found) {
     gg_arena arena = {0};
-    gg_problem problem;
+    gg_problem problem = load_case(&arena, c);
     gg_trial trial;
     gg_probes probes = {0};
-    GG_ASSERT_OK(gg_problem_load(&arena, c, &(gg_load_options){.seed = c->seed}, &problem));
     GG_ASSERT_OK(gg_trial_create(&arena, &problem, &(gg_trial_options){0}, &trial));
     cr_expect(gg_yaml_get(c->yaml, "seed"), "%s has no seed", c->place);
     cr_expect(gg_trial_check_gradients(&trial, &probes) == GG_OK, "%s: %s", c->name,
@@ -34,22 +30,19 @@ static void prove(const gg_case *c, coverage *found) {
     gg_arena_free(&arena);
 }
 
-// It leaves no node and has no rule: gradients flow through the nodes that it unfolds into.
-static bool is_structure(const gg_op *op) {
-    return op->unfold && !op->shape;
+// Gradients also flow through the nodes that an operator unfolds into, but those are others' rules.
+static bool has_rule(const gg_op *op) {
+    return gg_op_passes_gradients(op) && (op->gradient || op->expand);
 }
 
 Test(shipped_cases, cover_every_operator_and_prove_every_gradient_rule) {
-    gg_strings paths = {(const char *[]){GG_SOURCE_DIR "/cases/ops"}, 1};
-    gg_cases cases;
+    gg_cases cases = shipped_op_cases();
     coverage found = {0};
-    GG_ASSERT_OK(gg_cases_find(gg_test_arena(), &paths, &(gg_dims){0}, &cases));
     for (int i = 0; i < cases.count; i++)
         prove(&cases.items[i], &found);
     for (const gg_op *const *op = gg_ops; *op; op++) {
         cr_expect(gg_map_get(&found.in_a_case, (*op)->name), "%s has no shipped case", (*op)->name);
-        cr_expect(!gg_op_passes_gradients(*op) || is_structure(*op) ||
-                      gg_map_get(&found.proved, (*op)->name),
+        cr_expect(!has_rule(*op) || gg_map_get(&found.proved, (*op)->name),
                   "finite differences did not check the gradient of %s", (*op)->name);
     }
 }

@@ -140,7 +140,7 @@ Test(reduce, bad_shapes_and_attributes_are_refused) {
     assert_refused(plain("MatMul", GG_IN(ZEROS(2, 1, 3), ZEROS(3, 3, 1))), "cannot multiply");
     assert_refused(plain("ArgMax", GG_IN(ZEROS(0, 3))), "empty");
     assert_refused(plain("TopK", GG_IN(ZEROS(3), INTS(4))), "k is 4");
-    assert_refused(plain("CumSum", GG_IN(ZEROS(3), INTS(0, 0))), "one number");
+    assert_refused(plain("CumSum", GG_IN(ZEROS(3), INTS(0, 0))), "must be a scalar");
     assert_refused(plain("Det", GG_IN(ZEROS(2, 3))), "two equal sizes");
     assert_refused(plain("LayerNormalization", GG_IN(ZEROS(2, 3), ZEROS(2))), "broadcast");
     assert_refused(with_int("GroupNormalization", GG_IN(x, six, six), "num_groups", 0), "divide");
