@@ -31,11 +31,13 @@ def export(
     torch.onnx.export(
         Positional(model, list(inputs), outputs).eval(),
         tuple(inputs.values()),
-        path,
+        str(path),  # it writes external data only beside a path that is a string
         input_names=list(inputs),
         output_names=outputs,
         dynamic_axes={name: dict(enumerate(axes)) for name in inputs},
         opset_version=17,
+        # Folding would merge each BatchNormalization into its Conv, and so do less than PyTorch.
+        do_constant_folding=not any(isinstance(m, torch.nn.BatchNorm2d) for m in model.modules()),
         dynamo=False,
     )
 

@@ -6,19 +6,12 @@ Prints a row for each, and exits with 1 unless all pass.
 import argparse
 import fnmatch
 import json
-import os
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
+from typing import Any
 
-BENCH = Path(__file__).resolve().parent
-MODELS = {
-    "Xenova/all-MiniLM-L6-v2": "published",
-    "google-bert/bert-base-uncased": "encoder",
-    "openai-community/gpt2": "decoder",
-    "microsoft/resnet-50": "classifier",
-}
+from measure import MODELS, WORK, fetch, gradgate, measure, print_header, print_row
+
 COLUMNS = [
     "model",
     "status",
@@ -31,42 +24,32 @@ COLUMNS = [
 ]
 
 
-def print_row(cells: list[str]) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def fetch(name: str, work: Path) -> Path:
-    """In a process of its own, or the memory of PyTorch would count as gradgate's."""
-    path = work / f"{name.split('/')[1]}.onnx"
-    if not path.exists():
-        command = [sys.executable, str(BENCH / "fetch_model.py"), MODELS[name], name, str(path)]
-        subprocess.run(command, check=True, stdout=sys.stderr)
-    return path
+def status_of(result: dict[str, Any]) -> str:
+    unjudged = sum(tensor["status"] == "unjudged" for tensor in result["tensors"])
+    remarks = [f"{unjudged} unjudged"] if unjudged else []
+    remarks += [f"{operator} on the reference" for operator in result["fallback"]]
+    return ", ".join([result["status"], *remarks])
 
 
 def judge(name: str, model: Path, work: Path, options: list[str]) -> bool:
     """Prints the model's row, and says whether it passed."""
-    report = work / f"{model.stem}-report"
-    results = report / "results.json"
+    results = work / "report/results.json"
     results.unlink(missing_ok=True)
-    command = [str(BENCH.parent / "build/gradgate"), "run", str(model), "-b", "cpu"]
-    command += ["--no-fallback", "--out", str(report), *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, ending, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(ending)
-    if not results.exists():
-        print_row([name, f"no result: exit status {process.returncode}"])
-        return False
+    command = gradgate(work, model, "-b", "cpu", *options)
+    # The constant weights of the light CNNs can drown an output in rounding noise.
+    if name in MODELS:
+        command.append("--no-fallback")
+    usage = measure(command, allowed=(0, 1, 2))
     for result in json.loads(results.read_text())["results"]:
         gradients = sum(tensor["name"].startswith("grad/") for tensor in result["tensors"])
         print_row(
-            [name, result["status"], str(gradients), str(result["branches_followed"])]
-            + [f"{result[key]:.2g}" if key in result else "" for key in ("used", "node_used")]
-            + [f"{result['seconds']:.1f}", str(usage.ru_maxrss // 1024)]
+            *(name, status_of(result), str(gradients), str(result["branches_followed"])),
+            *(f"{result[key]:.2g}" if key in result else "" for key in ("used", "node_used")),
+            *(f"{result['seconds']:.1f}", f"{usage.mebibytes:,.0f}"),
         )
         if result["status"] != "pass":
             print(f"{name}: {result['message']}", file=sys.stderr)
-    return process.returncode == 0
+    return usage.status == 0
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -83,9 +66,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--work",
         type=Path,
-        default=Path(tempfile.gettempdir()) / "gradgate-real-models",
+        default=WORK,
         metavar="DIR",
-        help="keeps the models between runs, and the reports (default: %(default)s)",
+        help="keeps the models between runs (default: %(default)s)",
     )
     arguments = parser.parse_args()
     if arguments.light and not any(arguments.light.glob("*.onnx")):
@@ -101,8 +84,7 @@ def main() -> int:
         sys.exit(f"no model matches {arguments.k!r}")
     arguments.work.mkdir(parents=True, exist_ok=True)
     options = ["--seeds", arguments.seeds, "--threads", arguments.threads]
-    print_row(COLUMNS)
-    print_row(["---"] * len(COLUMNS))
+    print_header(*COLUMNS)
     passed = [
         judge(name, light.get(name) or fetch(name, arguments.work), arguments.work, options)
         for name in names

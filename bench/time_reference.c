@@ -1,0 +1,36 @@
+// time_reference THREADS CASE: prints the seconds that the reference takes to trace and run a case,
+// forward and backward, once it is loaded.
+#include "core/machine.h"
+#include "core/parallel.h"
+#include "harness/judge/verdict.h"
+
+#include <stdio.h>
+
+static gg_status time_case(gg_arena *arena, const char *path) {
+    gg_cases cases;
+    gg_problem problem;
+    GG_TRY(gg_cases_find(arena, &(gg_strings){&path, 1}, &(gg_dims){0}, &cases));
+    GG_TRY(gg_problem_load(arena, cases.items, &(gg_load_options){0}, &problem));
+    double start = gg_seconds_now();
+    gg_trial trial;
+    gg_observation o;
+    GG_TRY(gg_trial_create(arena, &problem, &(gg_trial_options){0}, &trial));
+    gg_observation_start(&o, arena, &trial, &(gg_rules){0}, false);
+    GG_TRY(gg_observe_reference(&o));
+    printf("%.4f\n", gg_seconds_now() - start);
+    return GG_OK;
+}
+
+int main(int count, char **words) {
+    int64_t threads;
+    if (count != 3 || !gg_parse_integer(words[1], &threads))
+        return 2;
+    gg_tune_allocator();
+    gg_threads_set((int)threads);
+    gg_arena arena = {0};
+    gg_status status = time_case(&arena, words[2]);
+    if (status != GG_OK)
+        fprintf(stderr, "%s\n", gg_error_message());
+    gg_arena_free(&arena);
+    return status != GG_OK;
+}
