@@ -12,3 +12,6 @@ target_include_directories(gg_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(gg_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${RANDOM123_INCLUDE})
 target_link_libraries(gg_core PUBLIC PkgConfig::SLEEF Threads::Threads m
                               PRIVATE PkgConfig::PROTOBUF_C ZLIB::ZLIB)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(elementary_avx.c PROPERTIES COMPILE_OPTIONS -mavx)
+endif()

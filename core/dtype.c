@@ -2,10 +2,12 @@
 #include "core/dtype.h"
 
 #include "core/arena.h"
+#include "core/machine.h"
 
 #include <float.h>
 #include <math.h>
 #include <strings.h>
+#include <sys/param.h>
 
 static const gg_dtype_info types[GG_DTYPE_COUNT] = {
     [GG_NO_TYPE] = {.name = "undefined"},
@@ -105,6 +107,37 @@ double gg_round(gg_dtype type, double x) {
                : format->specials == GG_SPECIALS_NONE ? copysign(format->largest, x)
                                                       : NAN;
     return rounded == 0 && format->specials == GG_SPECIALS_NAN_MINUS_ZERO ? 0 : rounded;
+}
+
+GG_VECTORISED static void round_to_singles(const double *x, double *y, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        y[i] = (float)x[i];
+}
+
+void gg_round_each(gg_dtype type, const double *x, double *y, int64_t count) {
+    if (type == GG_FLOAT32)
+        round_to_singles(x, y, count);
+    else
+        for (int64_t i = 0; i < count; i++)
+            y[i] = gg_round(type, x[i]);
+}
+
+GG_VECTORISED static int64_t count_changes(const double *x, const double *y, int64_t count) {
+    int64_t changes = 0;
+    for (int64_t i = 0; i < count; i++)
+        changes += (x[i] != y[i]) & !isnan(x[i]);
+    return changes;
+}
+
+bool gg_rounding_changes(gg_dtype type, const double *x, int64_t count) {
+    double rounded[256];
+    for (int64_t i = 0; type != GG_FLOAT64 && i < count; i += GG_COUNT(rounded)) {
+        int64_t length = MIN(count - i, GG_COUNT(rounded));
+        gg_round_each(type, x + i, rounded, length);
+        if (count_changes(x + i, rounded, length))
+            return true;
+    }
+    return false;
 }
 
 double gg_round_saturating(gg_dtype type, double x) {

@@ -94,31 +94,29 @@ double gg_unit_roundoff(gg_dtype type);
 // none, or the largest value where it has neither.
 double gg_round(gg_dtype type, double x);
 
-// The same, but a finite x stays finite.
+// gg_round on an array; y may be x. And whether it would change any value.
+void gg_round_each(gg_dtype type, const double *x, double *y, int64_t count);
+bool gg_rounding_changes(gg_dtype type, const double *x, int64_t count);
+
+// The same as gg_round, but a finite x stays finite.
 double gg_round_saturating(gg_dtype type, double x);
 
 // To a significand of `precision` bits, with subnormals below 2^min_exponent and no overflow.
 double gg_round_bits(double x, int precision, int min_exponent);
 
+typedef union gg_double_bits {
+    double real;
+    uint64_t bits;
+} gg_double_bits;
+
 // 2^exponent, for an exponent of a normal double; and the reverse, floor(log2 |x|), which is -1023
 // for zero. Both are far quicker than ldexp and ilogb, and are used for every element.
 static inline double gg_power_of_two(int exponent) {
-    return (union {
-               uint64_t bits;
-               double real;
-           }){(uint64_t)(exponent + 1023) << 52}
-        .real;
+    return (gg_double_bits){.bits = (uint64_t)(exponent + 1023) << 52}.real;
 }
 
 static inline int gg_exponent_of(double x) {
-    return (int)((union {
-                     double real;
-                     uint64_t bits;
-                 }){x}
-                         .bits >>
-                     52 &
-                 0x7FF) -
-           1023;
+    return (int)((gg_double_bits){x}.bits >> 52 & 0x7FF) - 1023;
 }
 
 // The low bits of x that an integer type keeps, sign-extended if it is signed.

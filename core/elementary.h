@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <sleef.h>
+#include <stdint.h>
 
 #define gg_exp Sleef_cinz_expd1_u10purec
 #define gg_expm1 Sleef_cinz_expm1d1_u10purec
@@ -27,3 +28,6 @@
 #define gg_atanh Sleef_cinz_atanhd1_u10purec
 #define gg_erf Sleef_cinz_erfd1_u10purec
 #define gg_erfc Sleef_cinz_erfcd1_u15purec
+
+// y = f(x) for each element, vectorised and threaded, with the bits of a plain loop. y may be x.
+void gg_apply_each(double (*f)(double), const double *x, double *y, int64_t count);

@@ -2,6 +2,7 @@
 #include "core/tensor.h"
 
 #include "core/limit.h"
+#include "core/machine.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,6 +31,7 @@ gg_status gg_tensor_create(gg_dtype type, const gg_shape *shape, gg_tensor **ten
         free(elements);
         return GG_FAIL(GG_SYSTEM, "no memory for a tensor of shape %s", GG_SHAPE_TEXT(shape));
     }
+    gg_prefer_huge_pages(elements, count * sizeof *elements);
     (*tensor)->elements = elements;
     return GG_OK;
 }
@@ -86,17 +88,13 @@ gg_status gg_tensor_convert(const gg_tensor *source, gg_dtype type, gg_tensor **
 }
 
 gg_status gg_tensor_rounded(const gg_tensor *exact, gg_tensor **rounded) {
-    int64_t i = gg_is_floating(exact->type) ? 0 : exact->count;
-    while (i < exact->count &&
-           (gg_round(exact->type, exact->real[i]) == exact->real[i] || isnan(exact->real[i])))
-        i++;
-    if (i == exact->count) {
+    if (!gg_is_floating(exact->type) ||
+        !gg_rounding_changes(exact->type, exact->real, exact->count)) {
         *rounded = gg_tensor_retain(exact);
         return GG_OK;
     }
-    GG_TRY(gg_tensor_copy(exact, rounded));
-    for (; i < exact->count; i++)
-        (*rounded)->real[i] = gg_round(exact->type, exact->real[i]);
+    GG_TRY(gg_tensor_create(exact->type, &exact->shape, rounded));
+    gg_round_each(exact->type, exact->real, (*rounded)->real, exact->count);
     return GG_OK;
 }
 
@@ -141,14 +139,23 @@ double gg_tensor_at(const gg_tensor *tensor, int64_t position) {
     return tensor->type == GG_UINT64 ? (double)(uint64_t)whole : (double)whole;
 }
 
-double gg_tensor_peak(const gg_tensor *tensor) {
-    bool floating = gg_is_floating(tensor->type);
-    double peak = 0;
-    for (int64_t i = 0; i < tensor->count; i++) {
-        double magnitude = fabs(floating ? tensor->real[i] : gg_tensor_at(tensor, i));
-        if (magnitude > peak && magnitude < INFINITY)
-            peak = magnitude;
+// Magnitudes are in the order of their bits, and a maximum of integers is vectorised.
+GG_VECTORISED static double peak_of_reals(const gg_element *x, int64_t count) {
+    int64_t peak = 0, infinity = (gg_element){INFINITY}.integer;
+    for (int64_t i = 0; i < count; i++) {
+        int64_t magnitude = x[i].integer & INT64_MAX;
+        magnitude &= -(int64_t)(magnitude < infinity);
+        peak = magnitude > peak ? magnitude : peak;
     }
+    return (gg_element){.integer = peak}.real;
+}
+
+double gg_tensor_peak(const gg_tensor *tensor) {
+    if (gg_is_floating(tensor->type))
+        return peak_of_reals(tensor->elements, tensor->count);
+    double peak = 0;
+    for (int64_t i = 0; i < tensor->count; i++)
+        peak = fmax(peak, fabs(gg_tensor_at(tensor, i)));
     return peak;
 }
 

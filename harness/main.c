@@ -1,7 +1,7 @@
 // The gradgate program: the table of commands.
 #include "harness/commands/commands.h"
 
-#include <malloc.h>
+#include "core/machine.h"
 
 typedef struct {
     const char *name, *arguments, *summary;
@@ -57,9 +57,7 @@ static gg_status dispatch(gg_arena *arena, int count, char **words, int *exit_st
 }
 
 int main(int count, char **words) {
-    // Tensors come and go at every node. Reusing their memory saves faulting it in again.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 512 << 20);
+    gg_tune_allocator();
     const char *first = count > 1 ? words[1] : NULL;
     if (gg_equal(first, "--worker"))
         return gg_worker_main();

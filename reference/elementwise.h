@@ -2,6 +2,7 @@
 // with its scalar function compiled into it.
 #pragma once
 
+#include "core/elementary.h"
 #include "reference/formula.h"
 #include "reference/walk.h"
 
@@ -35,6 +36,12 @@ static inline gg_status gg_map_reals(gg_call *call, double (*f)(double x)) {
     double *y = call->out[0]->real;
     for (int64_t i = 0, count = call->out[0]->count; i < count; i++)
         y[i] = f(x[i]);
+    return GG_OK;
+}
+
+// The same for a function that is costly enough for threads, such as those of core/elementary.h.
+static inline gg_status gg_map_costly(gg_call *call, double (*f)(double x)) {
+    gg_apply_each(f, call->in[0]->real, call->out[0]->real, call->out[0]->count);
     return GG_OK;
 }
 

@@ -3,6 +3,8 @@
 // same chain of fmas as in the plain loop.
 #include "reference/gemm.h"
 
+#include "core/machine.h"
+#include "core/parallel.h"
 #include "core/tensor.h"
 
 #include <math.h>
@@ -64,25 +66,32 @@ tile_avx2(int64_t depth, const double *a, const double *b, double *c, int64_t c_
 
 static tile_kernel *fastest_kernel(void) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    if (gg_has_avx2())
         return tile_avx2;
 #endif
     return tile_portable;
 }
 
 // `count` lines of `depth` elements, as panels of `width` lines with k outermost, padded with 0.
-static inline void pack(const double *from, int64_t line_step, int64_t k_step, int64_t count,
-                        int64_t depth, int width, double *to) {
-    for (int64_t first = 0; first < count; first += width, from += width * line_step) {
-        int64_t lines = MIN(width, count - first);
-        for (int64_t k = 0; k < depth; k++, to += width)
-            if (lines == width)
-                for (int i = 0; i < width; i++)
-                    to[i] = from[i * line_step + k * k_step];
-            else
-                for (int i = 0; i < width; i++)
-                    to[i] = i < lines ? from[i * line_step + k * k_step] : 0;
-    }
+// Lines that lie side by side are read a few k at a time, so that memory is read in long runs.
+static inline void pack(const double *restrict from, int64_t line_step, int64_t k_step,
+                        int64_t count, int64_t depth, int width, double *restrict to) {
+    int64_t whole = count - count % width, run = line_step == 1 ? 8 : depth;
+    for (int64_t start = 0; start < depth; start += run)
+        for (int64_t first = 0; first < whole; first += width)
+            for (int64_t k = start; k < MIN(start + run, depth); k++) {
+                const double *source = from + first * line_step + k * k_step;
+                double *target = to + first * depth + k * width;
+                if (line_step == 1)
+                    memcpy(target, source, (size_t)width * sizeof *to);
+                else
+                    for (int i = 0; i < width; i++)
+                        target[i] = source[i * line_step];
+            }
+    for (int64_t k = 0; whole < count && k < depth; k++)
+        for (int i = 0; i < width; i++)
+            to[whole * depth + k * width + i] =
+                whole + i < count ? from[(whole + i) * line_step + k * k_step] : 0;
 }
 
 // A tile that overhangs C goes through a copy.
@@ -102,6 +111,11 @@ static void multiply_panels(tile_kernel *kernel, const gg_product *block) {
             const double *a = block->a.at + i * block->k, *b = block->b.at + j * block->k;
             double *c = block->c + i * block->c_step + j;
             int64_t rows = MIN(TILE_ROWS, block->m - i), columns = MIN(TILE_COLUMNS, block->n - j);
+            // A kernel starts from C, and would wait for it.
+            for (int64_t next = i + TILE_ROWS; next < MIN(i + 2 * TILE_ROWS, block->m); next++) {
+                __builtin_prefetch(block->c + next * block->c_step + j);
+                __builtin_prefetch(block->c + next * block->c_step + j + columns - 1);
+            }
             if (rows == TILE_ROWS && columns == TILE_COLUMNS)
                 kernel(block->k, a, b, c, block->c_step);
             else
@@ -138,8 +152,26 @@ static gg_status multiply(tile_kernel *kernel, const gg_product *p) {
     return GG_OK;
 }
 
+static gg_status multiply_rows(void *context, int64_t first, int64_t end) {
+    gg_product part = *(const gg_product *)context;
+    part.m = end - first;
+    part.a.at += first * part.a.row_step;
+    part.c += first * part.c_step;
+    return multiply(fastest_kernel(), &part);
+}
+
+static gg_status multiply_columns(void *context, int64_t first, int64_t end) {
+    gg_product part = *(const gg_product *)context;
+    part.n = end - first;
+    part.b.at += first * part.b.column_step;
+    part.c += first;
+    return multiply(fastest_kernel(), &part);
+}
+
 gg_status gg_gemm(const gg_product *product) {
-    return multiply(fastest_kernel(), product);
+    gg_product p = *product;
+    double line_cost = (double)MIN(p.m, p.n) * (double)p.k * GG_NANOSECONDS_OF_A_TERM;
+    return gg_parallel(MAX(p.m, p.n), line_cost, p.m > p.n ? multiply_rows : multiply_columns, &p);
 }
 
 gg_status gg_gemm_portable(const gg_product *product) {

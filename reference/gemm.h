@@ -23,7 +23,8 @@ typedef struct gg_product {
 // The specification: each element of C takes its terms in the order of k, one fma each.
 void gg_gemm_plain(const gg_product *product);
 
-// The same bits, blocked and vectorised.
+// The same bits, blocked, vectorised and threaded.
+#define GG_NANOSECONDS_OF_A_TERM 0.05
 gg_status gg_gemm(const gg_product *product);
 
 // gg_gemm with the kernel for processors that have no vector fma, whatever this one has.

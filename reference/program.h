@@ -66,6 +66,12 @@ typedef struct gg_program {
     gg_map names;
 } gg_program;
 
+// Its inputs, and then its outputs.
+static inline gg_value *gg_operation_value(const gg_operation *operation, int index) {
+    return index < operation->input_count ? operation->inputs[index]
+                                          : operation->outputs[index - operation->input_count];
+}
+
 // The node of the user's model that an operation is, or serves.
 const gg_operation *gg_operation_origin(const gg_operation *operation);
 bool gg_operation_is_backward(const gg_operation *operation);

@@ -15,10 +15,17 @@ static double lane_peak(const double *x, gg_lanes lanes) {
 void gg_softmax(gg_lanes lanes, bool logarithm, const double *x, double *y) {
     for (int64_t lane = 0; lanes.length && lane < lanes.count; lane++) {
         int64_t start = gg_lane_start(lanes, lane), end = start + lanes.length * lanes.step;
-        double peak = lane_peak(x + start, lanes), total = 0;
+        double peak = lane_peak(x + start, lanes);
         for (int64_t i = start; i < end; i += lanes.step)
-            total += y[i] = gg_exp(x[i] - peak);
-        double log_total = gg_log(total);
+            y[i] = x[i] - peak;
+    }
+    gg_apply_each(gg_exp, y, y, lanes.count * lanes.length);
+    for (int64_t lane = 0; lanes.length && lane < lanes.count; lane++) {
+        int64_t start = gg_lane_start(lanes, lane), end = start + lanes.length * lanes.step;
+        double total = 0;
+        for (int64_t i = start; i < end; i += lanes.step)
+            total += y[i];
+        double peak = logarithm ? lane_peak(x + start, lanes) : 0, log_total = gg_log(total);
         for (int64_t i = start; i < end; i += lanes.step)
             y[i] = logarithm ? x[i] - peak - log_total : y[i] / total;
     }

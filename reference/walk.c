@@ -63,6 +63,16 @@ bool gg_walk_next(gg_walk *walk) {
     return false;
 }
 
+// Rows that start side by side, as in a transpose, are copied together, since they share cache
+// lines.
+enum { BAND = 8 };
+
+static void copy_band(const gg_element *from, int64_t step, int64_t length, gg_element *to) {
+    for (int64_t i = 0; i < length; i++)
+        for (int row = 0; row < BAND; row++)
+            to[row * length + i] = from[i * step + row];
+}
+
 void gg_copy_strided(const gg_tensor *x, int64_t offset, const int64_t *strides,
                      const gg_shape *shape, gg_tensor *y) {
     gg_walk w = gg_walk_over(shape);
@@ -70,8 +80,15 @@ void gg_copy_strided(const gg_tensor *x, int64_t offset, const int64_t *strides,
     while (gg_walk_next(&w)) {
         const gg_element *from = x->elements + w.offset[0];
         gg_element *to = y->elements + w.position;
-        for (int64_t i = 0, length = w.length, step = w.step[0]; i < length; i++)
-            to[i] = from[i * step];
+        int outer = w.shape.rank - 1;
+        if (outer >= 0 && w.strides[0][outer] == 1 && w.index[outer] + BAND <= w.shape.dim[outer]) {
+            copy_band(from, w.step[0], w.length, to);
+            for (int row = 1; row < BAND; row++)
+                gg_walk_next(&w);
+        } else {
+            for (int64_t i = 0, length = w.length, step = w.step[0]; i < length; i++)
+                to[i] = from[i * step];
+        }
     }
 }
 

@@ -64,7 +64,7 @@ static const option_row rows[] = {
     {"jobs", 'j', "N", COUNT, AT(jobs), GG_RUN | GG_MUTATE | GG_CALIBRATE,
      "cases at a time, each with its worker processes; default 1"},
     {"threads", 0, "N", COUNT, AT(threads), JUDGING | REPEATED,
-     "threads in each worker; default 1"},
+     "threads in each worker, and for the reference; default 1"},
     {"shard", 0, "I/N|auto", TEXT, AT(shard), GG_RUN,
      "only part I of N; auto asks mpirun, Slurm or the CI server"},
     {"baseline", 0, "FILE", TEXT, AT(baseline), GG_REPORT,

@@ -2,6 +2,7 @@
 #include "harness/commands/commands.h"
 
 #include "core/file.h"
+#include "core/parallel.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -106,6 +107,7 @@ gg_status gg_plan_jobs(gg_plan *plan, bool with_cuda) {
         GG_REQUIRE(gg_is_real(dtypes[i] = gg_dtype_parse(options->dtypes.items[i])),
                    "--dtype takes float64, float32, float16 or bfloat16, not '%s'",
                    options->dtypes.items[i]);
+    gg_threads_set((int)options->threads);
     GG_TRY(load_rules(options));
     GG_TRY(open_backends(plan, with_cuda));
     for (int i = 0; i < plan->cases.count; i++)

@@ -1,8 +1,12 @@
 // The comparison that every verdict rests on. It is written so that a NaN can only fail.
 #include "harness/judge/compare.h"
 
+#include "core/machine.h"
+
 #include <inttypes.h>
 #include <math.h>
+
+enum { BLOCK = 64 };
 
 const char *gg_compare_form(gg_arena *arena, gg_dtype type, const gg_shape *shape,
                             const gg_tensor *actual) {
@@ -40,13 +44,24 @@ static void count_over(gg_comparison *c, int64_t i, double used, bool finite) {
     }
 }
 
-// Nearly every element is no worse than one before it. This finds the next that may be.
+// Nearly every element is no worse than one before it. This tells so of a whole block at once.
+GG_VECTORISED static bool is_settled(const double *expected, const double *actual,
+                                     const double *each, const gg_allowance *a, double used) {
+    double rtol = used * a->rtol, atol = used * a->atol;
+    int64_t settled = 0;
+    for (int i = 0; i < BLOCK; i++)
+        settled += (actual[i] == expected[i]) | (fabs(actual[i] - expected[i]) <
+                                                 atol + rtol * fabs(expected[i]) + used * each[i]);
+    return settled == BLOCK;
+}
+
+// The start of the first block from `i` on that may hold a worse element.
 static int64_t skip_settled(const double *expected, const double *actual, const gg_allowance *a,
                             double used, int64_t i, int64_t count) {
-    double rtol = used * a->rtol, atol = used * a->atol;
-    while (i < count && fabs(actual[i] - expected[i]) <
-                            atol + rtol * fabs(expected[i]) + (a->each ? used * a->each[i] : 0))
-        i++;
+    static const double zeros[BLOCK];
+    while (i + BLOCK <= count &&
+           is_settled(expected + i, actual + i, a->each ? a->each + i : zeros, a, used))
+        i += BLOCK;
     return i;
 }
 
@@ -56,7 +71,7 @@ gg_comparison gg_compare(const gg_tensor *expected, const gg_tensor *actual,
     const gg_dtype_info *format = gg_dtype_describe(actual->type);
     bool floating = format->precision, rounds = a->rounds_once && floating && format->bits == 16;
     for (int64_t i = 0; i < actual->count; i++) {
-        if (floating && !rounds &&
+        if (floating && !rounds && i % BLOCK == 0 &&
             (i = skip_settled(expected->real, actual->real, a, c.used < 1 ? c.used : 1, i,
                               actual->count)) == actual->count)
             break;

@@ -49,6 +49,23 @@ static double to_nearest(rounding r, double x) {
     return r.limited ? gg_round(r.type, x) : gg_round_bits(x, r.precision, DBL_MIN_EXP - 1);
 }
 
+static void all_to_nearest(rounding r, gg_tensor *x) {
+    if (r.limited)
+        gg_round_each(r.type, x->real, x->real, x->count);
+    else
+        for (int64_t i = 0; i < x->count; i++)
+            x->real[i] = to_nearest(r, x->real[i]);
+}
+
+static bool changes_any(rounding r, const gg_tensor *x) {
+    if (r.limited)
+        return gg_rounding_changes(r.type, x->real, x->count);
+    for (int64_t i = 0; i < x->count; i++)
+        if (to_nearest(r, x->real[i]) != x->real[i] && !isnan(x->real[i]))
+            return true;
+    return false;
+}
+
 // Four numbers from each block, of either sign and from 1/2 to 1 in size. A move is never near
 // zero, so that a few passes find each element's range.
 static double random_unit(gg_key key, int64_t i, gg_block *block) {
@@ -81,8 +98,7 @@ static gg_status rounded_copy(gg_arena *arena, const gg_tensor *x, rounding r,
                               const gg_tensor **copy) {
     gg_tensor *made;
     GG_TRY(gg_tensor_copy(x, &made));
-    for (int64_t i = 0; i < made->count; i++)
-        made->real[i] = to_nearest(r, made->real[i]);
+    all_to_nearest(r, made);
     *copy = gg_tensor_keep(arena, made);
     return GG_OK;
 }
@@ -123,8 +139,7 @@ static gg_status adjust_noisy(void *context, const gg_operation *kernel, gg_call
                 y, r, scales[k], plan->share * ldexp(1, precision ? -precision - 2 : -SINGLE_BITS),
                 plan->only_past_peak, gg_key_number(state->key, (uint64_t)kernel->outputs[k]->id));
         else if (!exact || r.limited)
-            for (int64_t i = 0; i < y->count; i++)
-                y->real[i] = to_nearest(r, y->real[i]);
+            all_to_nearest(r, y);
     }
     return GG_OK;
 }
@@ -133,12 +148,9 @@ static gg_status load_rounded(void *context, const gg_value *value, gg_tensor **
     const noisy_state *state = context;
     const gg_tensor *given = value->given;
     rounding r = rounding_of(state->world, value);
-    int64_t i = gg_is_real(value->type) ? 0 : given->count;
-    while (i < given->count &&
-           (to_nearest(r, given->real[i]) == given->real[i] || isnan(given->real[i])))
-        i++;
+    bool changes = gg_is_real(value->type) && changes_any(r, given);
     gg_arena arena = {0};
-    gg_status status = i < given->count ? rounded_copy(&arena, given, r, &given) : GG_OK;
+    gg_status status = changes ? rounded_copy(&arena, given, r, &given) : GG_OK;
     if (status == GG_OK)
         *tensor = gg_tensor_retain(given);
     gg_arena_free(&arena);

@@ -72,9 +72,7 @@ static void release_after(walk *w, const gg_operation *operation, int position) 
     for (int i = 0; i < operation->body.count; i++)
         release_after(w, operation->body.items[i], position);
     for (int i = 0; i < operation->input_count + operation->output_count; i++) {
-        const gg_value *value = i < operation->input_count
-                                    ? operation->inputs[i]
-                                    : operation->outputs[i - operation->input_count];
+        const gg_value *value = gg_operation_value(operation, i);
         if (value && w->last_reader[value->id] <= position)
             release(w, value);
     }

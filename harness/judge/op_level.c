@@ -6,6 +6,7 @@
 
 #include <gradgate/backend.h>
 #include <sys/param.h>
+#include <zlib.h>
 
 typedef struct {
     gg_observation *o;
@@ -13,6 +14,7 @@ typedef struct {
     uint32_t *answers; // by operation, from `supports`
     bool *resident;    // by value
     int *dropped, drop_count;
+    gg_map large_calls;
 } driver;
 
 static gg_status put_node(gg_arena *arena, gg_channel *channel, const gg_operation *node) {
@@ -128,20 +130,39 @@ static bool may_alias(const gg_operation *operation, int index) {
             operation->inputs + index == GG_COTANGENTS(operation, operation->inputs));
 }
 
-// The plain call gets aligned buffers, as in production, so that a kernel's fast path is the one
-// that is judged. Repeating the largest nodes of a model would cost much and add little.
-static bool is_small(const gg_operation *operation) {
-    enum { MOST_ELEMENTS = 1 << 18 };
+// A model repeats its layers, and what a layout changes depends on shapes, not on values. So a
+// large node is tried in other layouts only if it is the first with its attributes and shapes.
+static bool repeats_a_large_call(driver *d, gg_arena *arena, const gg_operation *operation) {
+    enum { LARGE = 1 << 14 };
+    bool large = false;
     for (int i = 0; i < operation->input_count; i++)
-        if (operation->inputs[i] && gg_shape_count(&operation->inputs[i]->shape) > MOST_ELEMENTS)
-            return false;
-    return true;
+        large |= operation->inputs[i] && gg_shape_count(&operation->inputs[i]->shape) > LARGE;
+    gg_node node = *(operation->role == GG_BACKWARD ? operation->forward : operation)->call.node;
+    node.name = "";
+    node.inputs = node.outputs = (gg_strings){0};
+    gg_bytes bytes;
+    if (!large || gg_onnx_serialize_node(arena, &node, &bytes) != GG_OK)
+        return false;
+    const char *kind = gg_format(arena, "%d %lx", node.opset, crc32_z(0, bytes.data, bytes.size));
+    for (int i = 0; i < operation->input_count + operation->output_count; i++) {
+        const gg_value *value = gg_operation_value(operation, i);
+        kind = gg_format(arena, "%s,%s", kind,
+                         value ? gg_type_text(arena, value->type, &value->shape) : "");
+    }
+    if (gg_map_get(&d->large_calls, kind))
+        return true;
+    gg_map_put(d->o->arena, &d->large_calls, gg_format(d->o->arena, "%s", kind), operation);
+    return false;
 }
 
+// The plain call gets aligned buffers, as in production, so that a kernel's fast path is the one
+// that is judged.
 static gg_status try_layouts(driver *d, gg_arena *arena, const gg_operation *operation,
                              gg_tensor *const *inputs, uint32_t answer, gg_attempts *attempts) {
     bool backward = operation->role == GG_BACKWARD;
-    if (!d->worker->spec->needs_alignment && is_small(operation))
+    if (repeats_a_large_call(d, arena, operation))
+        return GG_OK;
+    if (!d->worker->spec->needs_alignment)
         GG_TRY(attempt(d, arena, operation, inputs, GG_LAYOUT_MISALIGNED, "on misaligned buffers",
                        attempts));
     if (answer & (backward ? GG_BACKEND_STRIDED_BACKWARD : GG_BACKEND_STRIDED)) {

@@ -2,10 +2,12 @@
 // element that is left unwritten, or that is computed from an unwritten one, can be told.
 #include "harness/worker/plugin.h"
 
+#include "core/machine.h"
+
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { GUARD_BYTES = 1024, ROW_PADDING = 3 };
+enum { GUARD_BYTES = 1024, ROW_PADDING = 3, BLOCK_BYTES = 256 };
 
 static uint64_t poison_of(int32_t type) {
     return type == GG_TYPE_FLOAT32    ? 0x7FDA5A5A
@@ -81,6 +83,7 @@ gg_status gg_buffer_create(gg_plugin *plugin, gg_buffer_plan plan, const void *e
         free(buffer);
         return GG_FAIL(GG_SYSTEM, "no memory for a buffer of shape %s", GG_SHAPE_TEXT(&plan.shape));
     }
+    gg_prefer_huge_pages(made.allocation, made.size);
     *buffer = made;
     buffer->view = (gg_backend_tensor){NULL, (int32_t)plan.type, plan.shape.rank, buffer->shape.dim,
                                        buffer->strides};
@@ -157,13 +160,23 @@ gg_status gg_buffer_check_unchanged(gg_arena *arena, const gg_buffer *buffer, co
     return GG_OK;
 }
 
+static int count_words(const uint8_t *block, uint32_t word) {
+    int count = 0;
+    for (int byte = 0; byte < BLOCK_BYTES; byte += 4) {
+        uint32_t found;
+        memcpy(&found, block + byte, sizeof found);
+        count += found == word;
+    }
+    return count;
+}
+
 // The first byte from `start` to `end` whose element is poison, or is not; `end` if there is none.
 static size_t find(const uint8_t *image, size_t start, size_t end, int32_t type, bool poisoned) {
     uint64_t poison = poison_of(type);
     size_t size = gg_backend_element_size(type);
-    if (size == 4) // the usual case, with a size that the compiler knows
-        while (start < end && (memcmp(image + start, &poison, 4) == 0) != poisoned)
-            start += 4;
+    while (size == 4 && start + BLOCK_BYTES <= end &&
+           count_words(image + start, (uint32_t)poison) == (poisoned ? 0 : BLOCK_BYTES / 4))
+        start += BLOCK_BYTES;
     while (start < end && (memcmp(image + start, &poison, size) == 0) != poisoned)
         start += size;
     return start;

@@ -2,7 +2,7 @@
 #include "reference/pointwise.h"
 
 static gg_status erf_forward(gg_call *call) {
-    return gg_map_reals(call, gg_erf);
+    return gg_map_costly(call, gg_erf);
 }
 
 // dx = dy 2 / sqrt(pi) exp(-x^2)

@@ -2,7 +2,7 @@
 #include "reference/pointwise.h"
 
 static gg_status exp_forward(gg_call *call) {
-    return gg_map_reals(call, gg_exp);
+    return gg_map_costly(call, gg_exp);
 }
 
 // dx = dy y
@@ -21,7 +21,7 @@ const gg_op gg_op_exp = {
 };
 
 static gg_status log_forward(gg_call *call) {
-    return gg_map_reals(call, gg_log);
+    return gg_map_costly(call, gg_log);
 }
 
 // dx = dy / x

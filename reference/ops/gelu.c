@@ -4,8 +4,13 @@
 
 static const double root_two_over_pi = M_2_SQRTPI * M_SQRT1_2, cubic = 0.044715;
 
-static double gelu_erf(double x) {
-    return x * (gg_erfc(-x * M_SQRT1_2) / 2);
+static gg_status gelu_erf(const gg_tensor *x, double *y) {
+    for (int64_t i = 0; i < x->count; i++)
+        y[i] = -x->real[i] * M_SQRT1_2;
+    gg_apply_each(gg_erfc, y, y, x->count);
+    for (int64_t i = 0; i < x->count; i++)
+        y[i] = x->real[i] * (y[i] / 2);
+    return GG_OK;
 }
 
 static double gelu_tanh(double x) {
@@ -13,8 +18,8 @@ static double gelu_tanh(double x) {
 }
 
 static gg_status gelu_forward(gg_call *call) {
-    return gg_is(call, "approximate", "tanh") ? gg_map_reals(call, gelu_tanh)
-                                              : gg_map_reals(call, gelu_erf);
+    return gg_is(call, "approximate", "tanh") ? gg_map_costly(call, gelu_tanh)
+                                              : gelu_erf(call->in[0], call->out[0]->real);
 }
 
 // dy/dx = (1 + erf(x / sqrt 2) + x sqrt(2 / pi) exp(-x^2 / 2)) / 2

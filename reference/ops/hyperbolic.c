@@ -61,7 +61,7 @@ const gg_op gg_op_cosh = {
 };
 
 static gg_status tanh_forward(gg_call *call) {
-    return gg_map_reals(call, gg_tanh);
+    return gg_map_costly(call, gg_tanh);
 }
 
 // dx = dy (1 - y^2)
@@ -128,7 +128,7 @@ const gg_op gg_op_acosh = {
 };
 
 static gg_status atanh_forward(gg_call *call) {
-    return gg_map_reals(call, gg_atanh);
+    return gg_map_costly(call, gg_atanh);
 }
 
 // dx = dy / (1 - x^2)

@@ -2,7 +2,7 @@
 #include "reference/pointwise.h"
 
 static gg_status sigmoid_forward(gg_call *call) {
-    return gg_map_reals(call, gg_sigmoid);
+    return gg_map_costly(call, gg_sigmoid);
 }
 
 // dx = dy y (1 - y)

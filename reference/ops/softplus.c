@@ -2,7 +2,7 @@
 #include "reference/pointwise.h"
 
 static gg_status softplus_forward(gg_call *call) {
-    return gg_map_reals(call, gg_softplus);
+    return gg_map_costly(call, gg_softplus);
 }
 
 // dx = dy sigmoid(x)

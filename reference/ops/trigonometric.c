@@ -2,7 +2,7 @@
 #include "reference/pointwise.h"
 
 static gg_status sin_forward(gg_call *call) {
-    return gg_map_reals(call, gg_sin);
+    return gg_map_costly(call, gg_sin);
 }
 
 // dx = dy cos x
@@ -21,7 +21,7 @@ const gg_op gg_op_sin = {
 };
 
 static gg_status cos_forward(gg_call *call) {
-    return gg_map_reals(call, gg_cos);
+    return gg_map_costly(call, gg_cos);
 }
 
 // dx = -dy sin x
@@ -40,7 +40,7 @@ const gg_op gg_op_cos = {
 };
 
 static gg_status tan_forward(gg_call *call) {
-    return gg_map_reals(call, gg_tan);
+    return gg_map_costly(call, gg_tan);
 }
 
 // dx = dy (1 + y^2)
@@ -68,7 +68,7 @@ static gg_status arc_bound(const gg_call *call, gg_tensor **scale) {
 }
 
 static gg_status asin_forward(gg_call *call) {
-    return gg_map_reals(call, gg_asin);
+    return gg_map_costly(call, gg_asin);
 }
 
 // dx = dy / sqrt(1 - x^2)
@@ -87,7 +87,7 @@ const gg_op gg_op_asin = {
 };
 
 static gg_status acos_forward(gg_call *call) {
-    return gg_map_reals(call, gg_acos);
+    return gg_map_costly(call, gg_acos);
 }
 
 // dx = -dy / sqrt(1 - x^2)
@@ -107,7 +107,7 @@ const gg_op gg_op_acos = {
 };
 
 static gg_status atan_forward(gg_call *call) {
-    return gg_map_reals(call, gg_atan);
+    return gg_map_costly(call, gg_atan);
 }
 
 // dx = dy / (1 + x^2)
