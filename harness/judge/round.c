@@ -2,6 +2,7 @@
 #include "harness/judge/judge.h"
 
 #include "core/file.h"
+#include "harness/judge/footprint.h"
 #include "harness/judge/passes.h"
 
 #include <string.h>
@@ -99,6 +100,7 @@ static gg_status try_round(gg_arena *arena, const gg_settings *settings, const g
     gg_observation *o = &record->observation;
     *record = (gg_round_record){.redraws = options.attempt};
     GG_TRY(gg_trial_create(arena, problem, &options, &record->trial));
+    GG_TRY(gg_reserve_memory(arena, &record->trial, worker->spec));
     if (options.round == 0 && options.attempt == 0)
         GG_TRY(gg_trial_check_definitions(&record->trial));
     gg_observation_start(o, arena, &record->trial, rules, !settings->no_node_checks);

@@ -1,5 +1,6 @@
 // The blocked matrix products against the plain loop that specifies them.
 #include "reference/gemm.h"
+#include "core/parallel.h"
 #include "core/random.h"
 #include "tests/support/support.h"
 
@@ -73,6 +74,12 @@ Test(gemm, sizes_around_each_block_give_the_plain_bits) {
                                 {97, 2049, 2}, {2, 2049, 257}};
     for (int i = 0; i < GG_COUNT(sizes); i++)
         expect_same_bits((gg_key){0}, sizes[i][0], sizes[i][1], sizes[i][2]);
+}
+
+Test(gemm, threads_give_the_plain_bits) {
+    gg_threads_set(7);
+    expect_same_bits((gg_key){0}, 331, 101, 260);
+    expect_same_bits((gg_key){0}, 53, 907, 260);
 }
 
 Test(gemm, integers_are_exact_and_wrap) {
