@@ -170,8 +170,24 @@ static gg_status read_nodes(reader *r, Pb__Node **messages, size_t count, gg_gra
     return gg_graph_sort(graph);
 }
 
+// External data can be of any size.
+static gg_status check_room(const Pb__Graph *message) {
+    double bytes = 0;
+    for (size_t i = 0; i < message->n_initializer; i++) {
+        gg_shape shape;
+        const Pb__Tensor *tensor = message->initializer[i];
+        if (tensor->n_external_data &&
+            gg_shape_from(tensor->dims, (int64_t)tensor->n_dims, &shape) == GG_OK)
+            bytes += (double)gg_shape_count(&shape) * sizeof(gg_element);
+    }
+    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, bytes), "its external data alone needs %.3g GiB",
+              bytes / 0x1p30);
+    return GG_OK;
+}
+
 static gg_status read_initializers(reader *r, const Pb__Graph *message, gg_graph *graph) {
     gg_initializer made;
+    GG_TRY(check_room(message));
     for (size_t i = 0; i < message->n_initializer; i++) {
         made.name = text_of(r, message->initializer[i]->name);
         GG_TRY(gg_wire_read_tensor(r->arena, r->path, message->initializer[i], &made.tensor));

@@ -1,6 +1,7 @@
 // Loading a case, whatever its kind, and drawing its rounds.
 #include "harness/cases/problem.h"
 
+#include "core/limit.h"
 #include "core/onnx.h"
 #include "reference/retype.h"
 #include "reference/trace.h"
@@ -65,6 +66,19 @@ static gg_status retype(gg_problem *problem, gg_dtype type) {
     return GG_OK;
 }
 
+static gg_status check_room_to_draw(const gg_problem *problem) {
+    double bytes = 0;
+    for (int i = 0; problem->sources && i < problem->model.graph.input_count; i++)
+        bytes += problem->sources[i].idx ? 0 : (double)gg_shape_count(&problem->sources[i].shape);
+    for (int i = 0; i < problem->generated_count; i++)
+        bytes += (double)gg_shape_count(&problem->generated[i].shape);
+    bytes *= sizeof(gg_element);
+    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, bytes),
+              "%s: its inputs and parameters alone need %.3g GiB", problem->origin->place,
+              bytes / 0x1p30);
+    return GG_OK;
+}
+
 // Last of all, since retyping decides what they are rounded to.
 static gg_status draw_parameters(gg_problem *problem) {
     gg_graph *graph = &problem->model.graph;
@@ -113,6 +127,7 @@ gg_status gg_problem_load(gg_arena *arena, const gg_case *c, const gg_load_optio
     problem->dtype = gg_model_type(&problem->model);
     if (options->dtype && options->dtype != problem->dtype)
         GG_TRY_AT(retype(problem, options->dtype), "%s", c->place);
+    GG_TRY(check_room_to_draw(problem));
     return draw_parameters(problem);
 }
 

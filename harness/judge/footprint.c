@@ -82,7 +82,7 @@ static void give_back(void *bytes) {
 gg_status gg_reserve_memory(gg_arena *arena, const gg_trial *trial,
                             const gg_backend_spec *backend) {
     double needed = estimate(trial, backend);
-    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, needed), "it needs about %.1f GiB", needed / 0x1p30);
+    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, needed), "it needs about %.3g GiB", needed / 0x1p30);
     int64_t bytes = (int64_t)needed;
     pthread_mutex_lock(&lock);
     while (!reserved_here && reserved + bytes > gg_limit_value(GG_LIMIT_MEMORY))

@@ -11,8 +11,8 @@
 enum { COUNT = 70001 }; // worth three threads, and no multiple of a vector
 
 static double *awkward_values(void) {
-    const double special[] = {0,       -0.0,     INFINITY, -INFINITY, NAN,    DBL_MAX, -DBL_MAX,
-                              DBL_MIN, 4.9e-324, 709.8,    -745.2,    FLT_MAX, 1e-45,  27.3};
+    const double special[] = {0,       -0.0,     INFINITY, -INFINITY, NAN,     DBL_MAX, -DBL_MAX,
+                              DBL_MIN, 4.9e-324, 709.8,    -745.2,    FLT_MAX, 1e-45,   27.3};
     double *x = GG_NEW(gg_test_arena(), double, COUNT);
     gg_random_normals((gg_key){0}, x, COUNT);
     for (int i = 0; i < COUNT; i++)

@@ -1,6 +1,7 @@
 // The comparison of two tensors.
 #include "tests/support/support.h"
 
+#include "core/random.h"
 #include "harness/judge/compare.h"
 
 #include <math.h>
@@ -55,4 +56,31 @@ Test(compare, infinity_is_right_only_past_the_largest_value) {
         pair(GG_FLOAT16, (gg_element){60000}, (gg_element){INFINITY}, (gg_allowance){0}).over, 1);
     cr_assert_eq(
         pair(GG_FLOAT16, (gg_element){70000}, (gg_element){-INFINITY}, (gg_allowance){0}).over, 1);
+}
+
+// A tensor of one element is too short for the blocks that are passed over at once.
+Test(compare, a_long_tensor_gets_the_verdict_of_its_elements) {
+    enum { COUNT = 333 };
+    const double odd[] = {NAN, INFINITY, -INFINITY, 0, 1e-3, 1e3};
+    for (int round = 0; round < 200; round++) {
+        gg_key key = gg_key_number((gg_key){0}, (uint64_t)round);
+        double want[COUNT], got[COUNT], each[COUNT], used = 0;
+        gg_random_normals(key, want, COUNT);
+        for (int i = 0; i < COUNT; i++) {
+            got[i] = want[i] + 1e-4 * gg_random_uniform(key, i);
+            each[i] = 1e-4 * gg_random_uniform(key, COUNT + i);
+        }
+        (round % 2 ? want : got)[gg_random_integer(key, 0, 0, COUNT - 1)] = odd[round / 2 % 6];
+        gg_allowance a = {round % 3 ? 1e-4 : 0, 1e-4, round % 5 ? each : NULL};
+        int64_t over = 0;
+        for (int i = 0; i < COUNT; i++) {
+            gg_comparison one = pair(GG_FLOAT32, (gg_element){want[i]}, (gg_element){got[i]},
+                                     (gg_allowance){a.rtol, a.atol, a.each ? each + i : NULL});
+            over += one.over;
+            used = fmax(used, one.used);
+        }
+        gg_comparison all = gg_compare(&(gg_tensor){GG_FLOAT32, {0}, COUNT, .real = want},
+                                       &(gg_tensor){GG_FLOAT32, {0}, COUNT, .real = got}, &a);
+        cr_assert(all.over == over && all.used == used, "round %d", round);
+    }
 }

@@ -144,7 +144,7 @@ Test(reduce, bad_shapes_and_attributes_are_refused) {
     assert_refused(plain("Det", GG_IN(ZEROS(2, 3))), "two equal sizes");
     assert_refused(plain("LayerNormalization", GG_IN(ZEROS(2, 3), ZEROS(2))), "broadcast");
     assert_refused(with_int("GroupNormalization", GG_IN(x, six, six), "num_groups", 0), "divide");
-    assert_refused(plain("InstanceNormalization", GG_IN(x, six, ZEROS(5))), "must have [6]");
+    assert_refused(plain("InstanceNormalization", GG_IN(x, six, ZEROS(5))), "must be [6]");
     assert_refused(with_int("LRN", GG_IN(x), "size", INT64_MIN), "positive");
     assert_refused(with_int("LpNormalization", GG_IN(x), "p", 3), "1 or 2");
     assert_refused(plain("SoftmaxCrossEntropyLoss", GG_IN(ZEROS(2, 3), INTS(0, 3))), "label 3");
