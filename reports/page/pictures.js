@@ -66,7 +66,7 @@ function nodeChart({node_errors: nodes}) {
   const w = Math.min((width - left - right) / nodes.length, 60);
   const tick = (share) => [
     drawn("path", {class: share === 1 ? "curve limit" : "grid", d: `M${left} ${y(share)}H${width - right}`}),
-    chartText(left - 6, y(share) + 4, "end", share < 1e3 ? spellShare(share) : `1e${Math.log10(share)}×`),
+    chartText(left - 6, y(share) + 4, "end", spellPower(share)),
   ];
   const bar = ({node, op, phase, used}, i) => [
     drawn("rect", {class: levelClass(used > 1 ? 6 : 3), x: left + i * w + 1, y: y(used) - 2, width: w - 2,

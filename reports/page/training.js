@@ -63,6 +63,8 @@ function lossChart({loss, reference_loss: reference = []}, first) {
   ], {first, ticks: ticksAround(...ends), spell: String});
 }
 
+const spellPower = (share) => share < 1e3 ? spellShare(share) : `1e${Math.log10(share)}×`;
+
 // On a logarithmic axis, to whose ends the values are held.
 function allowanceChart({used}, first) {
   const top = Math.min(6, Math.ceil(Math.log10(used.reduce((a, b) => Math.max(a, b), 1.01))));
@@ -71,12 +73,12 @@ function allowanceChart({used}, first) {
   return chart("Allowance used", [
     {label: "limit", style: "limit", values: used.map(() => 1)},
     {label: "worst check of the step", style: "main", values},
-  ], {first, ticks, spell: spellShare, place: Math.log10});
+  ], {first, ticks, spell: spellPower, place: Math.log10});
 }
 
 function trainingCharts({training}) {
   const first = (training?.first_step ?? 0) + 1;
-  return training?.loss?.length > 0 && [
+  return training?.loss?.length > 1 && [
     el("h3", "Training, by step"),
     el("div.charts", lossChart(training, first), training.used && allowanceChart(training, first)),
   ];
