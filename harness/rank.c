@@ -5,7 +5,9 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <mpi.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -41,7 +43,17 @@ static bool connect_to_harness(const char *path) {
            close(connection) == 0 && close(memory) == 0;
 }
 
+// However gradgate ends, mpirun must end too, and take a rank that hangs with it.
+static int become_launcher(char **command) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    execv(command[0], command);
+    perror(command[0]);
+    return 2;
+}
+
 int main(int count, char **words) {
+    if (count > 2 && gg_equal(words[1], "--launch"))
+        return become_launcher(words + 2);
     if (count != 2 || !connect_to_harness(words[1])) {
         fputs("gradgate-rank is started by gradgate, for a case with `ranks`\n", stderr);
         return 2;

@@ -2,7 +2,6 @@
 #include "harness/library/handles.h"
 
 #include "core/codec.h"
-#include "harness/training/ranks.h"
 
 #include <math.h>
 
@@ -28,9 +27,6 @@ static gg_status create(gradgate_module *m, const gradgate_case *c,
     m->spec = gg_training_defaults();
     if (train)
         GG_TRY(gg_training_spec_read(&m->arena, train, &m->spec));
-    const char *no_ranks = m->spec.ranks > 1 && backend->path ? gg_ranks_missing(&m->arena) : NULL;
-    if (no_ranks)
-        return GG_FAIL(GG_UNSUPPORTED, "%s", no_ranks);
     GG_TRY(gg_problem_load(&m->arena, job->origin,
                            &(gg_load_options){job->dtype, job->seed, &m->settings.dims},
                            &m->problem));

@@ -60,7 +60,9 @@ static gg_status launch(gg_arena *arena, int count, const char *socket_path, pid
                                               {"oob_tcp_if_include", "lo"},
                                               {"plm_rsh_agent", "false"},
                                               {"mpi_yield_when_idle", "1"}};
-    const char *fixed[] = {find_launcher(arena),
+    const char *fixed[] = {rank_program(arena),
+                           "--launch",
+                           find_launcher(arena),
                            "--allow-run-as-root",
                            "--oversubscribe",
                            "--bind-to",

@@ -59,6 +59,26 @@ Test(interruption, what_a_backend_started_is_killed_too, .timeout = 120) {
     assert_incomplete(&run, "stopped by SIGTERM");
 }
 
+// The backend notes its rank's process and never replies. The script ends when that process has.
+Test(interruption, ranks_that_hang_end_with_the_run, .timeout = 120) {
+    gg_test_tool("mpirun");
+    gg_test_write("ranks.yaml",
+                  "{name: net, inputs: {x: {shape: [4, 3]}}, parameters: {w: {shape: [3]}},\n"
+                  " graph: [{op: Mul, inputs: [x, w], outputs: [y]}], loss: {type: sum},\n"
+                  " train: {steps: 2, batch: 4, ranks: 2}}\n");
+    gg_test_write("stuck", "#!/bin/sh\necho ok >&3\nread -r request || exit\n"
+                           "echo $PPID >started\nwhile kill -0 $PPID; do sleep 0.05; done\n");
+    gg_test_run run = gg_test_program((const char *[]){
+        "sh", "-c",
+        "chmod +x stuck; \"$0\" run ranks.yaml -b exec:cmd=./stuck &\n"
+        "until [ -s started ]; do kill -0 $! || exit 99; sleep 0.05; done\n"
+        "grep -q rank /proc/$(cat started)/comm; found=$?; kill -KILL $!\n"
+        "while grep -qs '^State:.[^Z]' /proc/$(cat started)/status; do sleep 0.05; done\n"
+        "exit $found",
+        GG_BUILD_DIR "/gradgate", NULL});
+    GG_ASSERT_EXIT(run, 0);
+}
+
 // The limit on a file's size stands in for a full disk. The reference needs no shared memory,
 // which the limit would hit first.
 static gg_test_run run_with_room(const char *blocks) {
