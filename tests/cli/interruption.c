@@ -65,7 +65,7 @@ Test(interruption, ranks_that_hang_end_with_the_run, .timeout = 120) {
     gg_test_write("ranks.yaml",
                   "{name: net, inputs: {x: {shape: [4, 3]}}, parameters: {w: {shape: [3]}},\n"
                   " graph: [{op: Mul, inputs: [x, w], outputs: [y]}], loss: {type: sum},\n"
-                  " train: {steps: 2, batch: 4, ranks: 2}}\n");
+                  " train: {steps: 2, batch: 4, ranks: 2, optimizer: {type: sgd}}}\n");
     gg_test_write("stuck", "#!/bin/sh\necho ok >&3\nread -r request || exit\n"
                            "echo $PPID >started\nwhile kill -0 $PPID; do sleep 0.05; done\n");
     gg_test_run run = gg_test_program((const char *[]){
