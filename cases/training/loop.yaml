@@ -84,7 +84,8 @@
       inputs: [h, norm.weight, norm.bias, norm.running_mean, norm.running_var]
       outputs: [n]
     - {op: Relu, inputs: [n], outputs: [r]}
-    - {op: Dropout, name: dropout, inputs: [r], outputs: [d]}
+    - {op: Constant, outputs: [ratio], attributes: {value_float: 0.2}}
+    - {op: Dropout, name: dropout, inputs: [r, ratio], outputs: [d]}
     - {op: Gemm, name: fc2, inputs: [d, fc2.weight], outputs: [logits], attributes: {transB: 1}}
   loss: {type: cross_entropy}
   train:

@@ -53,9 +53,11 @@ class Schemas(unittest.TestCase):
 
     def test_results_are_valid(self):
         cases = ROOT / "tests/package/project/cases.yaml"
+        training = ROOT / "cases/training/loop.yaml"
         commands = {
             "old": ["run", cases, "-b", "cpu"],
             "new": ["run", cases, "-b", "faulty:fault=scaled,op=Exp", "--shard", "1/1"],
+            "trained": ["run", training, "-b", "faulty:fault=step_counter_stuck"],
             "changes": ["report", "new", "--baseline", "old"],
         }
         with tempfile.TemporaryDirectory() as folder:
