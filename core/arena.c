@@ -8,7 +8,10 @@
 #include <string.h>
 
 // AddressSanitizer sees an overrun only if each allocation is a block of its own.
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0 // NOLINT: Clang's way to say what GCC says with a macro
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 enum { BLOCK_BYTES = 0 };
 #else
 enum { BLOCK_BYTES = 8192 };

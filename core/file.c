@@ -1,6 +1,8 @@
 // Files and folders, over POSIX.
 #include "core/file.h"
 
+#include "core/file_kind.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -32,6 +34,8 @@ static gg_status map_file(gg_arena *arena, const char *path, int file, gg_bytes 
     if (bytes->data == MAP_FAILED)
         return refused(GG_SYSTEM, path, "read");
     gg_arena_defer(arena, unmap, gg_arena_copy(arena, bytes, 1, sizeof *bytes));
+    GG_REQUIRE(!gg_bytes_start_with(*bytes, "version https://git-lfs"),
+               "%s: this is a Git LFS pointer, not the data; run `git lfs pull`", path);
     return GG_OK;
 }
 
@@ -44,18 +48,35 @@ gg_status gg_file_read(gg_arena *arena, const char *path, gg_bytes *bytes) {
     return status;
 }
 
-static gg_status stream_in(gg_arena *arena, const char *path,
-                           gg_status (*write)(FILE *, const void *), const void *context) {
-    const char *folder = gg_path_folder(arena, path);
-    GG_TRY(gg_folder_create(folder));
-    const char *draft = gg_format(arena, "%s/.gradgate-%d.part", folder, (int)gettid());
-    FILE *file = fopen(draft, "we");
+static gg_status fill(FILE *file, const char *path, gg_status (*write)(FILE *, const void *),
+                      const void *context) {
     if (!file)
         return refused(GG_SYSTEM, path, "written");
     gg_status status = write(file, context);
     bool failed = ferror(file);
     failed |= fclose(file) != 0;
-    if (status == GG_OK && (failed || rename(draft, path) != 0))
+    return status == GG_OK && failed ? refused(GG_SYSTEM, path, "written") : status;
+}
+
+// A pipe, a device or a descriptor such as /dev/stdout is written to. A rename would replace it.
+static bool is_stream(gg_arena *arena, const char *path) {
+    struct stat about;
+    if (lstat(path, &about) != 0 || S_ISREG(about.st_mode))
+        return false;
+    const char *folder = gg_path_real(arena, gg_path_folder(arena, path));
+    return !S_ISLNK(about.st_mode) || gg_equal(folder, "/dev") || gg_path_inside("/proc", folder);
+}
+
+static gg_status stream_in(gg_arena *arena, const char *path,
+                           gg_status (*write)(FILE *, const void *), const void *context) {
+    const char *folder = gg_path_folder(arena, path);
+    GG_TRY(gg_folder_create(folder));
+    if (is_stream(arena, path))
+        return fill(fopen(path, "ae"), path, write, context);
+    const char *draft = gg_format(arena, "%s/.gradgate-%d.part", folder, (int)gettid());
+    unlink(draft);
+    gg_status status = fill(fopen(draft, "wxe"), path, write, context);
+    if (status == GG_OK && rename(draft, path) != 0)
         status = refused(GG_SYSTEM, path, "written");
     if (status != GG_OK)
         unlink(draft);

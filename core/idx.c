@@ -3,6 +3,7 @@
 #include "core/idx.h"
 
 #include "core/codec.h"
+#include "core/file_kind.h"
 #include "core/limit.h"
 
 #include <inttypes.h>
@@ -80,6 +81,8 @@ gg_status gg_idx_parse(gg_arena *arena, gg_bytes bytes, gg_idx *idx) {
     };
     if (is_gzip(bytes))
         GG_TRY(gunzip(arena, &bytes));
+    GG_REQUIRE(is_plain(bytes) || !gg_file_kind(bytes), "it holds no IDX file but %s",
+               gg_file_kind(bytes));
     GG_REQUIRE(is_plain(bytes), "it holds no IDX file, which begins with two zero bytes");
     size_t header = bytes.size < 4 ? 4 : 4 + 4 * (size_t)bytes.data[3];
     GG_REQUIRE(bytes.size >= header, "the IDX header is cut short");

@@ -2,7 +2,7 @@
 #include "core/npy.h"
 
 #include "core/codec.h"
-#include "core/file.h"
+#include "core/file_kind.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -70,10 +70,10 @@ static int64_t fortran_position(const gg_shape *shape, int64_t position) {
 }
 
 static gg_status parse(gg_arena *arena, gg_bytes file, gg_tensor **tensor) {
-    GG_REQUIRE(file.size >= 12 && memcmp(file.data, magic, MAGIC_SIZE) == 0, "not a .npy file%s",
-               file.size > 2 && file.data[0] == 'P' && file.data[1] == 'K'
-                   ? " but a zip archive, such as an .npz"
-                   : "");
+    GG_REQUIRE(file.size, "the file is empty");
+    GG_REQUIRE(gg_bytes_start_with(file, magic), "not a .npy file%s%s",
+               gg_file_kind(file) ? " but " : "", gg_file_kind(file) ? gg_file_kind(file) : "");
+    GG_REQUIRE(file.size >= 12, "cut short in its header");
     int version = file.data[MAGIC_SIZE];
     GG_REQUIRE(version >= 1 && version <= 3, "version %d of the .npy format is unknown", version);
     size_t length = 0, start = version == 1 ? 10 : 12;

@@ -134,6 +134,10 @@ static gg_status read_attributes(reader *r, Pb__Attribute **messages, size_t cou
         if (status != GG_OK && !attribute.graph) // a subgraph's node says where it is itself
             gg_error_prefix("attribute '%s'", attribute.name);
         GG_TRY(status);
+        GG_REQUIRE(
+            !gg_node_attribute(&(gg_node){.attributes = *attributes, .attribute_count = *read},
+                               attribute.name),
+            "attribute '%s' is given twice", attribute.name);
         GG_PUSH(r->arena, *attributes, *read, attribute);
     }
     return GG_OK;
@@ -259,6 +263,11 @@ static gg_status read_model(reader *r, gg_arena *scratch, gg_bytes bytes, gg_mod
     GG_TRY(gg_wire_unpack(scratch, &pb__model__descriptor, bytes, &message));
     r->imports = message->opset_import;
     r->import_count = message->n_opset_import;
+    // Imports came with IR 3. Before it there was one opset.
+    if (!r->import_count && message->ir_version >= 1 && message->ir_version < 3) {
+        GG_PUSH(scratch, r->imports, r->import_count, gg_wire_new(scratch, &pb__opset__descriptor));
+        r->imports[0]->version = 1;
+    }
     GG_REQUIRE(r->import_count || !message->graph, "the model imports no opset");
     *model = (gg_model){.opset = imported_opset(r, "")};
     GG_TRY(read_graph(r, message->graph, &model->graph));
@@ -266,6 +275,10 @@ static gg_status read_model(reader *r, gg_arena *scratch, gg_bytes bytes, gg_mod
         gg_function function;
         GG_TRY_AT(read_function(*r, message->functions[i], &function), "function '%s'",
                   function.name);
+        gg_node use = {
+            .domain = function.domain, .op_type = function.name, .overload = function.overload};
+        GG_REQUIRE(!gg_model_function(model, &use), "function '%s' is defined twice",
+                   function.name);
         GG_PUSH(r->arena, model->functions, model->function_count, function);
     }
     return GG_OK;

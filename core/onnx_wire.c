@@ -1,6 +1,7 @@
 // Packing and unpacking with protobuf-c, which has no depth limit and gives no reasons.
 #include "core/onnx_wire.h"
 
+#include "core/file_kind.h"
 #include "core/limit.h"
 
 #include <string.h>
@@ -24,31 +25,11 @@ static void leave_to_arena(void *context, void *memory) {
     (void)memory;
 }
 
-static const char *other_format(gg_bytes bytes) {
-    static const struct {
-        const char *start, *what;
-    } formats[] = {
-        {"version https://git-lfs", "a Git LFS pointer, not the data; run `git lfs pull`"},
-        {"PK\3\4", "a zip archive, such as a PyTorch checkpoint; export the model to ONNX"},
-        {"\x80\2", "a pickle, such as a PyTorch checkpoint; export the model to ONNX"},
-        {"\x93NUMPY", "a NumPy array"},
-        {"\x1f\x8b", "compressed with gzip"},
-        {"GGUF", "a GGUF model"},
-        {"<!DOCTYPE", "a web page"},
-    };
-    for (int i = 0; i < GG_COUNT(formats); i++) {
-        size_t length = strlen(formats[i].start);
-        if (bytes.size >= length && memcmp(bytes.data, formats[i].start, length) == 0)
-            return formats[i].what;
-    }
-    return NULL;
-}
-
 gg_status gg_wire_unpack(gg_arena *arena, const ProtobufCMessageDescriptor *descriptor,
                          gg_bytes bytes, void *message) {
     enum { STACK_FOR_A_LEVEL = 4096 };
     GG_REQUIRE(bytes.size > 0, "the file is empty");
-    GG_REQUIRE(!other_format(bytes), "this is %s", other_format(bytes));
+    GG_REQUIRE(!gg_file_kind(bytes), "this is %s", gg_file_kind(bytes));
     GG_REQUIRE(bytes.size <= INT32_MAX,
                "over protobuf's limit of 2 GB; save the weights as external data");
     int64_t levels = gg_limit_value(GG_LIMIT_NESTING);

@@ -1,6 +1,9 @@
 // Globs, numbers, suggestions and quoting.
 #include "core/text.h"
 
+#include "core/random.h"
+#include "core/utf8.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -133,7 +136,10 @@ const char *gg_suggestion_text(gg_suggestion *suggestion) {
     return suggestion->text;
 }
 
+// A name too long for a file is cut, and made unique again by a hash.
 const char *gg_escape_file_name(gg_arena *arena, const char *name) {
+    enum { LONGEST_NAME = 240, HASH_LENGTH = 9 };
+    const char *whole = name;
     bool only_dots = !name[strspn(name, ".")];
     char *escaped = GG_NEW(arena, char, 3 * (int64_t)strlen(name) + 1), *end = escaped;
     for (; *name; name++)
@@ -141,12 +147,40 @@ const char *gg_escape_file_name(gg_arena *arena, const char *name) {
             *end++ = *name;
         else
             end += snprintf(end, 4, "%%%02X", (unsigned char)*name);
+    if (end - escaped > LONGEST_NAME)
+        snprintf(escaped + LONGEST_NAME - HASH_LENGTH, HASH_LENGTH + 1, "~%08x",
+                 gg_key_name((gg_key){0}, whole).words[0]);
     return escaped;
+}
+
+static bool is_printable(const char *text) {
+    uint32_t code;
+    for (int length; *text; text += length)
+        if (!(length = gg_utf8_decode(text, &code)) || gg_utf8_is_control(code))
+            return false;
+    return true;
+}
+
+// Reports spell such bytes out, so the word must not hold them. The shell would drop a newline at
+// the end of what printf gives, so those alone stay as they are.
+static const char *quote_through_printf(gg_arena *arena, const char *word) {
+    size_t length = strlen(word);
+    while (length && word[length - 1] == '\n')
+        length--;
+    char *format = GG_NEW(arena, char, 4 * (int64_t)length + 1), *end = format;
+    for (size_t i = 0; i < length; i++)
+        if (strchr(ALPHANUMERIC "._/:=,+@[] ", word[i]))
+            *end++ = word[i];
+        else
+            end += snprintf(end, 5, "\\%03o", (unsigned char)word[i]);
+    return gg_format(arena, "\"$(printf '%s')%s\"", format, word + length);
 }
 
 const char *gg_shell_quote(gg_arena *arena, const char *word) {
     if (*word && !word[strspn(word, ALPHANUMERIC "-._/:=,+@%")])
         return word;
+    if (!is_printable(word))
+        return quote_through_printf(arena, word);
     char *quoted = GG_NEW(arena, char, 4 * (int64_t)strlen(word) + 3), *end = quoted;
     *end++ = '\'';
     for (; *word; word++)

@@ -1,6 +1,8 @@
 // Questions about the operations of a program.
 #include "reference/program.h"
 
+#include <string.h>
+
 static const gg_operation *outermost(const gg_operation *operation) {
     while (operation->parent)
         operation = operation->parent;
@@ -46,6 +48,11 @@ bool gg_operation_is_random(const gg_operation *operation) {
 }
 
 void gg_error_at_node(const gg_node *node) {
+    // The name of a node deep in calls holds those of its callers, which would crowd out the cause.
+    enum { LONG_ENOUGH = 400 };
+    if (strlen(gg_error_message()) > LONG_ENOUGH && strstr(gg_error_message(), "): ") &&
+        strstr(gg_error_message(), node->name))
+        return;
     gg_error_prefix("%s%snode '%s' (%s)", node->place ? node->place : "", node->place ? ": " : "",
                     node->name, node->op_type);
 }

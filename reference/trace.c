@@ -184,13 +184,25 @@ typedef struct {
     const gg_model *model;
     gg_arena arena;
     gg_strings operators, messages;
+    const gg_function **called;
+    int called_count;
 } missing_operators;
+
+static void note_call(missing_operators *missing, const gg_function *function) {
+    for (int i = 0; i < missing->called_count; i++)
+        if (missing->called[i] == function)
+            return;
+    GG_PUSH(&missing->arena, missing->called, missing->called_count, function);
+}
 
 static gg_status note_if_missing(gg_node *node, void *context) {
     missing_operators *missing = context;
     const gg_op *op;
     int version;
-    if (gg_model_function(missing->model, node) || gg_op_resolve(node, &op, &version) == GG_OK)
+    const gg_function *function = gg_model_function(missing->model, node);
+    if (function)
+        note_call(missing, function);
+    if (function || gg_op_resolve(node, &op, &version) == GG_OK)
         return GG_OK;
     const char *name = gg_node_operator(&missing->arena, node);
     if (gg_strings_have(&missing->operators, name))
@@ -204,7 +216,16 @@ static gg_status note_if_missing(gg_node *node, void *context) {
 
 gg_status gg_check_operators(const gg_model *model) {
     missing_operators missing = {.model = model};
-    gg_model_visit(model, note_if_missing, &missing);
+    gg_graph_visit(&model->graph, note_if_missing, &missing);
+    // A model may carry a library of functions, and call only some.
+    for (int i = 0; i < model->function_count; i++)
+        if (model->functions[i].defined)
+            note_call(&missing, &model->functions[i]);
+    for (int i = 0; i < missing.called_count; i++) {
+        gg_graph_visit(&missing.called[i]->body, note_if_missing, &missing);
+        if (missing.called[i]->backward)
+            gg_graph_visit(missing.called[i]->backward, note_if_missing, &missing);
+    }
     int count = missing.messages.count;
     const char *all = gg_strings_join(&missing.arena, &missing.messages, "\n  ");
     if (count > 1)

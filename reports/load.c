@@ -1,7 +1,7 @@
 // Reads a results file back, and refuses one that is damaged.
 #include "reports/merge.h"
 
-#include "core/file.h"
+#include "core/file_kind.h"
 #include "reports/fields.h"
 
 typedef enum { TEXT, INTEGER, NUMBER, OBJECT, LIST } kind;
@@ -96,13 +96,23 @@ static gg_status check_run(const json_t *run) {
     return GG_OK;
 }
 
-gg_status gg_run_load(gg_arena *arena, const char *path, json_t **run) {
+gg_status gg_json_load(gg_arena *arena, const char *path, json_t **json) {
     gg_bytes bytes;
     json_error_t error;
     GG_TRY(gg_file_read(arena, path, &bytes));
     GG_REQUIRE(bytes.size, "%s: the file is empty", path);
-    *run = json_loadb((const char *)bytes.data, bytes.size, JSON_REJECT_DUPLICATES, &error);
-    GG_REQUIRE(*run, "%s:%d: not valid JSON: %s", path, error.line, error.text);
-    GG_TRY_AT(check_run(gg_json_hold(arena, *run)), "%s", path);
+    size_t mark = gg_bytes_start_with(bytes, "\xef\xbb\xbf") ? 3 : 0;
+    *json = json_loadb((const char *)bytes.data + mark, bytes.size - mark, JSON_REJECT_DUPLICATES,
+                       &error);
+    GG_REQUIRE(*json || bytes.data[0] == '{' || !gg_file_kind(bytes), "%s: this is %s", path,
+               gg_file_kind(bytes));
+    GG_REQUIRE(*json, "%s:%d: not valid JSON: %s", path, error.line, error.text);
+    gg_json_hold(arena, *json);
+    return GG_OK;
+}
+
+gg_status gg_run_load(gg_arena *arena, const char *path, json_t **run) {
+    GG_TRY(gg_json_load(arena, path, run));
+    GG_TRY_AT(check_run(*run), "%s", path);
     return GG_OK;
 }

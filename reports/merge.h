@@ -7,6 +7,9 @@
 
 enum { GG_RESULTS_FORMAT = 1, GG_MOST_SHARDS = 100000 };
 
+// Any JSON file, with a byte order mark or without. The arena holds it.
+gg_status gg_json_load(gg_arena *arena, const char *path, json_t **json);
+
 // One results.json, checked so far that the writers can trust it. The arena holds it.
 gg_status gg_run_load(gg_arena *arena, const char *path, json_t **run);
 

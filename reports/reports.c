@@ -5,6 +5,7 @@
 #include "reports/writers.h"
 
 #include <float.h>
+#include <unistd.h>
 
 // DBL_DIG digits give back a decimal number as its author wrote it.
 static gg_status write_json(FILE *file, const void *context) {
@@ -39,6 +40,6 @@ gg_status gg_reports_write(const json_t *run, const char *folder) {
 void gg_reports_remove(const char *folder) {
     gg_arena arena = {0};
     for (int i = 0; i < GG_COUNT(files); i++)
-        remove(gg_path_join(&arena, folder, files[i].name));
+        unlink(gg_path_join(&arena, folder, files[i].name));
     gg_arena_free(&arena);
 }

@@ -1,6 +1,7 @@
 // How the reports spell texts and numbers.
 #include "reports/spell.h"
 
+#include "core/utf8.h"
 #include "reports/reports.h"
 
 #include <math.h>
@@ -12,34 +13,12 @@ static bool continues(char byte) {
     return (byte & 0xC0) == 0x80;
 }
 
-// The length of the character that `text` starts with, or 0 if it is not valid UTF-8.
-static int decode(const char *text, uint32_t *code) {
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint32_t first = (unsigned char)*text;
-    int length = first < 0x80 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-    if (continues(*text) || first > 0xF4)
-        return 0;
-    *code = length == 1 ? first : first & (0x7FU >> length);
-    for (int i = 1; i < length; i++) {
-        if (!continues(text[i]))
-            return 0;
-        *code = *code << 6 | (text[i] & 0x3F);
-    }
-    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < lowest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
-}
-
-static bool is_control(uint32_t code) {
-    return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
-           (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
-}
-
 static const char *spell(gg_arena *arena, const char *text, bool with_controls) {
     char *spelled = GG_NEW(arena, char, 4 * (int64_t)strlen(text) + 1), *end = spelled;
     while (*text) {
         uint32_t code;
-        int length = decode(text, &code);
-        if (length && (with_controls || !is_control(code)))
+        int length = gg_utf8_decode(text, &code);
+        if (length && (with_controls || !gg_utf8_is_control(code)))
             end = mempcpy(end, text, (size_t)length);
         else if (length > 1)
             end += snprintf(end, 7, "\\u%04x", code & 0xFFFF);

@@ -3,6 +3,7 @@
 
 #include "core/file.h"
 #include "core/limit.h"
+#include "harness/cases/mistakes.h"
 
 #include <inttypes.h>
 
@@ -29,8 +30,9 @@ gg_status gg_dims_integer(const gg_dims *dims, const gg_yaml *node, const char *
     if (dim)
         *value = dim->size;
     else
-        GG_YAML_REQUIRE(node, gg_parse_integer(text, value),
-                        "%s must be an integer or a name in `dims`, not '%s'", what, text);
+        GG_YAML_REQUIRE(node, gg_yaml_parse_integer(text, value),
+                        "%s must be an integer or a name in `dims`, not '%s'%s", what, text,
+                        gg_yaml_number_hint(text));
     return GG_OK;
 }
 
@@ -107,30 +109,48 @@ static gg_status expand_sweep(gg_arena *arena, const gg_case *c, const gg_dims *
     return GG_OK;
 }
 
-static gg_status read_case(gg_arena *arena, gg_case *c, const gg_dims *forced, gg_cases *cases) {
+static gg_status add_dtype(gg_arena *arena, const gg_yaml *node, gg_case *c) {
+    gg_dtype type = GG_NO_TYPE;
+    GG_TRY(gg_yaml_dtype(node, &type));
+    GG_YAML_REQUIRE(node, gg_is_real(type),
+                    "a case runs in float64, float32, float16 or bfloat16; to test %s, give "
+                    "its inputs that `dtype`",
+                    gg_dtype_name(type));
+    for (int i = 0; i < c->dtype_count; i++)
+        GG_YAML_REQUIRE(node, c->dtypes[i] != type, "`dtypes` has %s twice", gg_dtype_name(type));
+    GG_PUSH(arena, c->dtypes, c->dtype_count, type);
+    return GG_OK;
+}
+
+static gg_status check_kind(const gg_case *c) {
     const gg_yaml *yaml = c->yaml;
-    GG_TRY(gg_yaml_text(gg_yaml_get(yaml, "name"), "name", &c->name));
-    c->family = c->name;
-    GG_TRY(gg_yaml_check_keys(yaml, "a case",
-                              "name op graph model opset attributes sweep outputs dims dtypes seed "
-                              "repeat inputs parameters loss requires_grad frozen no_grad "
-                              "tolerance define train"));
     GG_YAML_REQUIRE(yaml, gg_yaml_get(yaml, "name") && c->name[0], "a case needs a `name`");
     int kinds =
         !!gg_yaml_get(yaml, "op") + !!gg_yaml_get(yaml, "graph") + !!gg_yaml_get(yaml, "model");
     GG_YAML_REQUIRE(yaml, kinds == 1, "a case needs exactly one of `op`, `graph` and `model`");
-    const gg_yaml *dtypes = gg_yaml_get(yaml, "dtypes");
-    GG_TRY(gg_yaml_integer(gg_yaml_get(yaml, "seed"), "seed", 0, INT64_MAX, &c->seed));
-    for (int i = 0; i < gg_yaml_length(dtypes); i++) {
-        gg_dtype type = GG_NO_TYPE;
-        GG_TRY(gg_yaml_dtype(gg_yaml_item(dtypes, i), &type));
-        GG_YAML_REQUIRE(dtypes, gg_is_real(type),
-                        "a case runs in float64, float32, float16 or bfloat16; to test %s, give "
-                        "its inputs that `dtype`",
-                        gg_dtype_name(type));
-        GG_PUSH(arena, c->dtypes, c->dtype_count, type);
-    }
-    return expand_sweep(arena, c, forced, cases);
+    return GG_OK;
+}
+
+// It may give the points of the sweep although it fails.
+static gg_status read_case(gg_arena *arena, gg_case *c, const gg_dims *forced, gg_cases *points) {
+    const gg_yaml *yaml = c->yaml, *dtypes = gg_yaml_get(yaml, "dtypes");
+    GG_TRY(gg_yaml_map(yaml, "a case"));
+    gg_mistakes mistakes = {0};
+    gg_mistakes_note(&mistakes, gg_yaml_text(gg_yaml_get(yaml, "name"), "name", &c->name));
+    c->family = c->name;
+    gg_mistakes_note(
+        &mistakes,
+        gg_yaml_check_keys(yaml, "a case",
+                           "name op graph model opset attributes sweep outputs dims dtypes seed "
+                           "repeat inputs parameters loss requires_grad frozen no_grad "
+                           "tolerance define train"));
+    gg_mistakes_note(&mistakes,
+                     gg_yaml_integer(gg_yaml_get(yaml, "seed"), "seed", 0, INT64_MAX, &c->seed));
+    for (int i = 0; i < gg_yaml_length(dtypes); i++)
+        gg_mistakes_note(&mistakes, add_dtype(arena, gg_yaml_item(dtypes, i), c));
+    if (gg_mistakes_note(&mistakes, check_kind(c)))
+        gg_mistakes_note(&mistakes, expand_sweep(arena, c, forced, points));
+    return gg_mistakes_report(&mistakes);
 }
 
 static void add_error(gg_arena *arena, gg_case c, gg_cases *cases) {
@@ -151,7 +171,15 @@ void gg_cases_from_yaml(gg_arena *arena, const char *path, const gg_dims *dims, 
     for (int i = 0; i < entries->count; i++) {
         gg_case c = {.kind = GG_CASE_YAML, .path = path, .yaml = entries->items[i]};
         c.name = c.place = gg_yaml_place(arena, c.yaml);
-        if (read_case(arena, &c, dims, cases) != GG_OK)
-            add_error(arena, c, cases);
+        int first = cases->count;
+        if (read_case(arena, &c, dims, cases) == GG_OK)
+            continue;
+        c.loads_anyway = cases->count > first;
+        if (c.loads_anyway) {
+            c.dims = cases->items[first].dims;
+            c.swept = cases->items[first].swept;
+        }
+        cases->count = first;
+        add_error(arena, c, cases);
     }
 }

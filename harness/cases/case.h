@@ -29,6 +29,7 @@ typedef struct gg_case {
     const char *path;   // of the file or folder
     const char *place;  // the same, with the line
     const char *error;  // why it cannot be read, or NULL
+    bool loads_anyway;  // despite that error, which is how its other mistakes are found
 
     const gg_yaml *yaml;
     gg_dims dims;

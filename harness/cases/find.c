@@ -1,7 +1,7 @@
 // Searching files and folders for YAML cases, recorded cases and bare models.
 #include "harness/cases/case.h"
 
-#include "core/file.h"
+#include "core/file_kind.h"
 #include "core/map.h"
 
 #include <string.h>
@@ -12,12 +12,8 @@ typedef struct {
     gg_cases found;
     gg_map visited; // real paths: a link may lead back, and a file may be named twice
     gg_map named;   // models that the command line names, which run even if a case uses them
+    bool met_again;
 } search;
-
-static bool has_ending(const char *path, const char *ending) {
-    const char *dot = strrchr(gg_path_name(path), '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
 
 static void add(search *s, gg_case c, const char *name) {
     c.name = c.family = name;
@@ -25,11 +21,14 @@ static void add(search *s, gg_case c, const char *name) {
     GG_PUSH(s->arena, s->found.items, s->found.count, c);
 }
 
+// With or without a model, so that a lost one is an error and not one case fewer.
 static bool is_recording(search *s, const char *folder, const gg_strings *names) {
-    for (int i = 0; i < names->count; i++)
-        if (gg_starts_with(names->items[i], "test_data_set_"))
-            return gg_is_file(gg_path_join(s->arena, folder, "model.onnx"));
-    return false;
+    bool has_data = false, has_cases = false;
+    for (int i = 0; i < names->count; i++) {
+        has_data |= gg_starts_with(names->items[i], "test_data_set_");
+        has_cases |= gg_path_is_yaml(names->items[i]);
+    }
+    return has_data && (!has_cases || gg_is_file(gg_path_join(s->arena, folder, "model.onnx")));
 }
 
 static gg_status visit(search *s, const char *path, bool named) {
@@ -42,21 +41,25 @@ static gg_status visit(search *s, const char *path, bool named) {
                            gg_path_name(path));
     if (named)
         gg_map_put(s->arena, &s->named, real, s);
-    if (gg_map_get(&s->visited, identity))
+    if (gg_map_get(&s->visited, identity)) {
+        s->met_again = true;
         return GG_OK;
+    }
     gg_map_put(s->arena, &s->visited, identity, s);
 
     if (gg_is_folder(path)) {
-        gg_strings names;
-        GG_TRY(gg_folder_list(s->arena, path, &names));
+        gg_strings names = {0};
+        const char *error = gg_folder_list(s->arena, path, &names) == GG_OK
+                                ? NULL
+                                : gg_format(s->arena, "%s", gg_error_message());
         bool recorded = is_recording(s, path, &names);
-        if (recorded)
-            add(s, (gg_case){.kind = GG_CASE_RECORDED, .path = path}, gg_path_name(real));
+        if (recorded || error)
+            add(s, (gg_case){GG_CASE_RECORDED, .path = path, .error = error}, gg_path_name(real));
         for (int i = 0; !recorded && i < names.count; i++)
             GG_TRY(visit(s, gg_path_join(s->arena, path, names.items[i]), false));
-    } else if (has_ending(path, ".yaml") || has_ending(path, ".yml")) {
+    } else if (gg_path_is_yaml(path)) {
         gg_cases_from_yaml(s->arena, path, s->dims, &s->found);
-    } else if (has_ending(path, ".onnx")) {
+    } else if (gg_path_has_ending(path, ".onnx")) {
         const char *name = gg_path_name(path);
         add(s, (gg_case){.kind = GG_CASE_BARE, .path = path},
             gg_format(s->arena, "%.*s", (int)(strlen(name) - strlen(".onnx")), name));
@@ -117,10 +120,10 @@ gg_status gg_cases_find(gg_arena *arena, const gg_strings *paths, const gg_dims 
         const char *path = paths->items[i];
         GG_REQUIRE(gg_is_file(path) || gg_is_folder(path), "%s: no such file or folder", path);
         int before = s.found.count;
-        int64_t visited = s.visited.count;
+        s.met_again = false;
         GG_TRY(visit(&s, path, true));
-        GG_REQUIRE(s.found.count > before || s.visited.count == visited || before,
-                   "%s: there is no case in this folder", path);
+        GG_REQUIRE(s.found.count > before || s.met_again, "%s: there is no case in this folder",
+                   path);
     }
     gg_map used = models_in_use(&s);
     *cases = (gg_cases){0};

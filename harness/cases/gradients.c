@@ -2,6 +2,7 @@
 #include "harness/cases/problem.h"
 
 #include "core/map.h"
+#include "harness/cases/mistakes.h"
 #include "reference/op.h"
 
 #include <math.h>
@@ -47,32 +48,37 @@ static bool is_parameter(const gg_problem *problem, const readings *r, const gg_
     return true;
 }
 
-static gg_status read_globs(gg_arena *arena, const gg_yaml *node, const char *key,
-                            const gg_strings *names, gg_strings *globs) {
-    GG_TRY(gg_yaml_texts(arena, node, key, globs));
-    for (int i = 0; i < globs->count; i++) {
-        gg_suggestion nearest = {.word = globs->items[i]};
-        bool matches = false;
-        for (int j = 0; j < names->count && !matches; j++) {
-            matches = gg_glob_matches(globs->items[i], names->items[j]);
-            gg_suggestion_offer(&nearest, names->items[j]);
-        }
-        GG_YAML_REQUIRE(gg_yaml_item(node, i), matches,
-                        "'%s' in `%s` matches no floating input or parameter%s", globs->items[i],
-                        key, gg_suggestion_text(&nearest));
+static gg_status check_glob(const gg_yaml *glob, const char *key, const gg_strings *names) {
+    gg_suggestion nearest = {.word = glob->text};
+    for (int i = 0; i < names->count; i++) {
+        if (gg_glob_matches(glob->text, names->items[i]))
+            return GG_OK;
+        gg_suggestion_offer(&nearest, names->items[i]);
     }
-    return GG_OK;
+    return GG_FAIL(GG_INVALID, "%s:%d: '%s' in `%s` matches no floating input or parameter%s",
+                   glob->file, glob->line, glob->text, key, gg_suggestion_text(&nearest));
+}
+
+static gg_strings read_globs(const gg_problem *problem, const char *key, const gg_strings *names,
+                             gg_mistakes *mistakes) {
+    const gg_yaml *node = gg_yaml_get(problem->origin->yaml, key);
+    gg_strings globs = {0};
+    gg_mistakes_note(mistakes, gg_yaml_texts(problem->arena, node, key, &globs));
+    for (int i = 0; i < globs.count; i++)
+        gg_mistakes_note(mistakes, check_glob(gg_yaml_item(node, i), key, names));
+    return globs;
 }
 
 static gg_status apply_selection(gg_problem *problem, const gg_strings *floating,
                                  const gg_strings *by_default) {
     gg_arena *arena = problem->arena;
     const gg_yaml *yaml = problem->origin->yaml, *only = gg_yaml_get(yaml, "requires_grad");
-    gg_strings wanted = {0}, frozen = {0}, none = {0};
+    gg_mistakes mistakes = {0};
+    gg_strings wanted = read_globs(problem, "requires_grad", floating, &mistakes);
+    gg_strings frozen = read_globs(problem, "frozen", floating, &mistakes);
+    read_globs(problem, "no_grad", floating, &mistakes);
+    GG_TRY(gg_mistakes_report(&mistakes));
     problem->no_grad = gg_yaml_get(yaml, "no_grad");
-    GG_TRY(read_globs(arena, only, "requires_grad", floating, &wanted));
-    GG_TRY(read_globs(arena, gg_yaml_get(yaml, "frozen"), "frozen", floating, &frozen));
-    GG_TRY(read_globs(arena, problem->no_grad, "no_grad", floating, &none));
     problem->gradients_demanded = only || problem->no_grad || problem->loss.output;
     const gg_strings *candidates = only ? floating : by_default;
     for (int i = 0; i < candidates->count; i++) {

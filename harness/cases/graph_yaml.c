@@ -1,8 +1,10 @@
 // Nodes, graphs and definitions, from YAML.
 #include "harness/cases/graph_yaml.h"
 
+#include "harness/cases/mistakes.h"
 #include "reference/op.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -41,6 +43,7 @@ gg_status gg_read_operator(gg_graph_reader *r, const gg_yaml *op, gg_node *node)
     GG_TRY(gg_yaml_text(op, "op", &text));
     *node = (gg_node){.place = gg_yaml_place(arena, op)};
     split_operator(arena, text, &node->domain, &node->op_type);
+    GG_YAML_REQUIRE(op, node->op_type[0], "'%s' is not the name of an operator", text);
     node->name = node->op_type;
     node->opset = node->domain[0] ? 1 : r->opset;
     return GG_OK;
@@ -54,10 +57,13 @@ static gg_attribute_type guess_type(const gg_dims *dims, const gg_yaml *value) {
     for (int i = 0; i < gg_yaml_length(value); i++) {
         const gg_yaml *item = gg_yaml_item(value, i);
         bool plain = item->text && !item->quoted;
-        bool is_whole = plain && (gg_dims_find(dims, item->text) ||
-                                  gg_parse_integer(item->text, &(int64_t){0}));
+        bool is_whole =
+            plain &&
+            (gg_dims_find(dims, item->text) ||
+             (gg_yaml_parse_integer(item->text, &(int64_t){0}) && !strpbrk(item->text, "eE")));
         whole &= is_whole;
-        numeric &= is_whole || (plain && gg_parse_real(item->text, &(double){0}));
+        numeric &= is_whole || (plain && (gg_parse_real(item->text, &(double){0}) ||
+                                          gg_yaml_parse_real(item->text, &(double){0})));
     }
     return whole     ? (list ? GG_INT_LIST : GG_INT)
            : numeric ? (list ? GG_FLOAT_LIST : GG_FLOAT)
@@ -98,6 +104,8 @@ static gg_status read_items(gg_problem *problem, const gg_yaml *value, gg_attrib
         GG_TRY(ints     ? read_integer(&problem->dims, item, name, &ints[i])
                : floats ? gg_yaml_real(item, name, &real)
                         : gg_yaml_text(item, name, &texts[i]));
+        GG_YAML_REQUIRE(item, isfinite((float)real) || !isfinite(real),
+                        "attribute '%s' is a float32, which cannot hold %g", name, real);
         if (floats)
             floats[i] = (float)real;
     }
@@ -167,9 +175,10 @@ gg_status gg_read_attribute(gg_graph_reader *r, const gg_yaml *key, const gg_yam
 
 gg_status gg_read_attributes(gg_graph_reader *r, const gg_yaml *map, gg_node *node) {
     GG_TRY(gg_yaml_map(map, "attributes"));
+    gg_mistakes mistakes = {0};
     for (int i = 0; map && i < map->count; i++)
-        GG_TRY(gg_read_attribute(r, map->keys[i], map->items[i], node));
-    return GG_OK;
+        gg_mistakes_note(&mistakes, gg_read_attribute(r, map->keys[i], map->items[i], node));
+    return gg_mistakes_report(&mistakes);
 }
 
 static gg_status read_node(gg_graph_reader *r, const gg_yaml *map, int index, gg_node *node) {
@@ -180,6 +189,7 @@ static gg_status read_node(gg_graph_reader *r, const gg_yaml *map, int index, gg
     GG_TRY(gg_read_operator(r, gg_yaml_get(map, "op"), node));
     node->name = gg_format(arena, "%s#%d", node->op_type, index);
     GG_TRY(gg_yaml_text(gg_yaml_get(map, "name"), "name", &node->name));
+    GG_YAML_REQUIRE(map, node->name[0], "a node's `name` cannot be empty");
     GG_TRY(gg_yaml_texts(arena, gg_yaml_get(map, "inputs"), "inputs", &node->inputs));
     GG_TRY(gg_yaml_texts(arena, gg_yaml_get(map, "outputs"), "outputs", &node->outputs));
     return gg_read_attributes(r, gg_yaml_get(map, "attributes"), node);
@@ -187,12 +197,13 @@ static gg_status read_node(gg_graph_reader *r, const gg_yaml *map, int index, gg
 
 static gg_status read_nodes(gg_graph_reader *r, const gg_yaml *list, gg_graph *graph) {
     GG_YAML_REQUIRE(list, list->kind == GG_YAML_LIST, "a graph is a list of nodes");
+    gg_mistakes mistakes = {0};
     for (int i = 0; i < list->count; i++) {
         gg_node node;
-        GG_TRY(read_node(r, list->items[i], i, &node));
-        GG_PUSH(r->problem->arena, graph->nodes, graph->node_count, node);
+        if (gg_mistakes_note(&mistakes, read_node(r, list->items[i], i, &node)))
+            GG_PUSH(r->problem->arena, graph->nodes, graph->node_count, node);
     }
-    return GG_OK;
+    return gg_mistakes_report(&mistakes);
 }
 
 gg_status gg_read_graph(gg_graph_reader *r, const gg_yaml *map, gg_graph *graph) {

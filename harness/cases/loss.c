@@ -1,6 +1,8 @@
 // The table of losses, and their targets.
 #include "harness/cases/loss.h"
 
+#include <strings.h>
+
 typedef enum { NO_TARGET, CLASSES, PROBABILITIES, VALUES } target_kind;
 
 typedef struct {
@@ -19,7 +21,7 @@ static const loss_kind kinds[] = {
 
 static const loss_kind *kind_named(const char *type) {
     for (int i = 0; i < GG_COUNT(kinds); i++)
-        if (gg_equal(kinds[i].type, type))
+        if (type && strcasecmp(kinds[i].type, type) == 0)
             return &kinds[i];
     return NULL;
 }
@@ -47,6 +49,7 @@ gg_status gg_loss_read(gg_problem *problem, const gg_yaml *yaml) {
         yaml, kind || !type,
         "unknown loss '%s'; there are sum, cross_entropy, nll, bce_with_logits, mse and l1",
         loss->type);
+    loss->type = kind ? kind->type : NULL;
     loss->has_target = kind && kind->target != NO_TARGET;
     loss->target = (gg_source){.name = "target", .place = loss->place};
     if (!target)

@@ -2,7 +2,20 @@
 #include "harness/cases/batches.h"
 #include "harness/cases/model_search.h"
 
+#include "harness/cases/mistakes.h"
+
 #include <inttypes.h>
+
+static gg_status read_source(gg_problem *problem, const gg_yaml *key, const gg_yaml *tensor) {
+    const gg_graph *graph = &problem->model.graph;
+    gg_suggestion nearest = {.word = key->text};
+    int i = 0;
+    for (; i < graph->input_count && !gg_equal(graph->inputs[i].name, key->text); i++)
+        gg_suggestion_offer(&nearest, graph->inputs[i].name);
+    GG_YAML_REQUIRE(key, i < graph->input_count, "the model has no input '%s'%s", key->text,
+                    gg_suggestion_text(&nearest));
+    return gg_source_read(problem->arena, tensor, key->text, &problem->dims, &problem->sources[i]);
+}
 
 static gg_status read_sources(gg_problem *problem, const gg_yaml *inputs) {
     const gg_graph *graph = &problem->model.graph;
@@ -11,18 +24,10 @@ static gg_status read_sources(gg_problem *problem, const gg_yaml *inputs) {
     for (int i = 0; i < graph->input_count; i++)
         problem->sources[i] =
             (gg_source){.name = graph->inputs[i].name, .place = problem->origin->place};
-    for (int k = 0; inputs && k < inputs->count; k++) {
-        const char *name = inputs->keys[k]->text;
-        gg_suggestion nearest = {.word = name};
-        int i = 0;
-        for (; i < graph->input_count && !gg_equal(graph->inputs[i].name, name); i++)
-            gg_suggestion_offer(&nearest, graph->inputs[i].name);
-        GG_YAML_REQUIRE(inputs->keys[k], i < graph->input_count, "the model has no input '%s'%s",
-                        name, gg_suggestion_text(&nearest));
-        GG_TRY(gg_source_read(problem->arena, inputs->items[k], name, &problem->dims,
-                              &problem->sources[i]));
-    }
-    return GG_OK;
+    gg_mistakes mistakes = {0};
+    for (int k = 0; inputs && k < inputs->count; k++)
+        gg_mistakes_note(&mistakes, read_source(problem, inputs->keys[k], inputs->items[k]));
+    return gg_mistakes_report(&mistakes);
 }
 
 static bool names_inner_axis(const gg_graph *graph, const char *symbol) {

@@ -3,6 +3,7 @@
 
 #include "core/limit.h"
 #include "core/onnx.h"
+#include "harness/cases/mistakes.h"
 #include "reference/retype.h"
 #include "reference/trace.h"
 
@@ -17,7 +18,7 @@ gg_tensor *gg_named_find(const gg_named_list *list, const char *name) {
 
 static gg_status read_problem(gg_problem *problem) {
     const gg_case *c = problem->origin;
-    GG_REQUIRE(!c->error, "%s", c->error);
+    GG_REQUIRE(!c->error || c->loads_anyway, "%s", c->error);
     if (c->kind == GG_CASE_YAML)
         return gg_problem_from_yaml(problem);
     if (c->kind == GG_CASE_RECORDED)
@@ -118,8 +119,12 @@ gg_status gg_problem_load(gg_arena *arena, const gg_case *c, const gg_load_optio
     for (int i = 0; options->dims && i < options->dims->count; i++)
         gg_dims_set(arena, &problem->dims, options->dims->items[i].name,
                     options->dims->items[i].size);
-    GG_TRY(read_problem(problem));
-    GG_TRY(gg_problem_select_gradients(problem));
+    gg_mistakes mistakes = {0};
+    if (c->error)
+        gg_mistakes_note(&mistakes, GG_FAIL(GG_INVALID, "%s", c->error));
+    if (gg_mistakes_note(&mistakes, read_problem(problem)))
+        gg_mistakes_note(&mistakes, gg_problem_select_gradients(problem));
+    GG_TRY(gg_mistakes_report(&mistakes));
     if (options->no_grad) {
         problem->differentiated.count = 0;
         problem->no_grad = NULL;
@@ -178,7 +183,8 @@ bool gg_case_holds(const gg_case *c, const gg_strings *operators) {
     gg_arena arena = {0};
     gg_problem problem = blank_problem(&arena, c);
     operator_search search = {&arena, operators, false};
-    if (read_problem(&problem) != GG_OK && !problem.model.graph.node_count)
+    if (c->error ||
+        (read_problem(&problem) != GG_OK && (c->yaml || !problem.model.graph.node_count)))
         search.found = true;
     gg_model_visit(&problem.model, look_for_operator, &search);
     gg_arena_free(&arena);

@@ -4,6 +4,7 @@
 #include "core/onnx.h"
 #include "harness/cases/batches.h"
 #include "harness/cases/loss.h"
+#include "harness/cases/mistakes.h"
 #include "harness/cases/statistics.h"
 #include "reference/trace.h"
 
@@ -79,15 +80,16 @@ static gg_status read_tensors(gg_problem *problem, const char *key,
                               gg_status (*add)(gg_problem *, gg_source)) {
     const gg_yaml *map = gg_yaml_get(problem->origin->yaml, key);
     GG_TRY(gg_yaml_map(map, key));
+    gg_mistakes mistakes = {0};
     for (int i = 0; map && i < map->count; i++) {
         gg_source source;
         if (map->items[i]->kind == GG_YAML_NULL && gg_yaml_get(problem->origin->yaml, "op"))
             continue;
-        GG_TRY(gg_source_read(problem->arena, map->items[i], map->keys[i]->text, &problem->dims,
-                              &source));
-        GG_TRY(add(problem, source));
+        gg_status status = gg_source_read(problem->arena, map->items[i], map->keys[i]->text,
+                                          &problem->dims, &source);
+        gg_mistakes_note(&mistakes, status == GG_OK ? add(problem, source) : status);
     }
-    return GG_OK;
+    return gg_mistakes_report(&mistakes);
 }
 
 static gg_status name_outputs(gg_problem *problem, gg_node *node) {
@@ -144,12 +146,15 @@ static gg_status build_model(gg_problem *problem, const gg_case *c) {
     problem->model.opset = reader.opset;
     graph->name = c->name;
     GG_TRY(gg_read_definitions(&reader, gg_yaml_get(c->yaml, "define")));
-    GG_TRY(gg_yaml_get(c->yaml, "op") ? read_single_node(&reader, c, graph)
-                                      : gg_read_graph(&reader, c->yaml, graph));
-    GG_TRY(gg_check_operators(&problem->model));
-    GG_TRY(read_tensors(problem, "inputs", add_input));
-    GG_TRY(gg_problem_cut_inputs(problem));
-    GG_TRY(read_tensors(problem, "parameters", add_parameter));
+    gg_mistakes mistakes = {0};
+    gg_mistakes_note(&mistakes, gg_yaml_get(c->yaml, "op")
+                                    ? read_single_node(&reader, c, graph)
+                                    : gg_read_graph(&reader, c->yaml, graph));
+    gg_mistakes_note(&mistakes, gg_check_operators(&problem->model));
+    if (gg_mistakes_note(&mistakes, read_tensors(problem, "inputs", add_input)))
+        gg_mistakes_note(&mistakes, gg_problem_cut_inputs(problem));
+    gg_mistakes_note(&mistakes, read_tensors(problem, "parameters", add_parameter));
+    GG_TRY(gg_mistakes_report(&mistakes));
     GG_YAML_TRY(c->yaml, gg_graph_sort(graph));
     return GG_OK;
 }
@@ -196,15 +201,18 @@ static gg_status refuse_key(const gg_yaml *yaml, const char *key, bool applies, 
 gg_status gg_problem_from_yaml(gg_problem *problem) {
     const gg_case *c = problem->origin;
     const gg_yaml *file = gg_yaml_get(c->yaml, "model");
-    GG_TRY(refuse_key(c->yaml, "attributes", gg_yaml_get(c->yaml, "op"), "`op`"));
-    GG_TRY(refuse_key(c->yaml, "sweep", gg_yaml_get(c->yaml, "op"), "`op`"));
-    GG_TRY(refuse_key(c->yaml, "opset", !file, "`op` or `graph`"));
+    const gg_yaml *batch = gg_yaml_get(gg_yaml_get(c->yaml, "train"), "batch");
+    gg_mistakes m = {0};
+    gg_mistakes_note(&m, refuse_key(c->yaml, "attributes", gg_yaml_get(c->yaml, "op"), "`op`"));
+    gg_mistakes_note(&m, refuse_key(c->yaml, "sweep", gg_yaml_get(c->yaml, "op"), "`op`"));
+    gg_mistakes_note(&m, refuse_key(c->yaml, "opset", !file, "`op` or `graph`"));
     int64_t rounds = 1;
-    GG_TRY(gg_yaml_integer(gg_yaml_get(c->yaml, "repeat"), "repeat", 1, INT32_MAX, &rounds));
-    problem->rounds = (int)rounds;
-    GG_TRY(gg_yaml_integer(gg_yaml_get(gg_yaml_get(c->yaml, "train"), "batch"), "batch", 1,
-                           INT32_MAX, &problem->batch));
-    GG_TRY(file ? read_model(problem, c, file) : build_model(problem, c));
-    GG_TRY(gg_loss_read(problem, gg_yaml_get(c->yaml, "loss")));
+    if (gg_mistakes_note(
+            &m, gg_yaml_integer(gg_yaml_get(c->yaml, "repeat"), "repeat", 1, INT32_MAX, &rounds)))
+        problem->rounds = (int)rounds;
+    if (gg_mistakes_note(&m, gg_yaml_integer(batch, "batch", 1, INT32_MAX, &problem->batch)) &&
+        gg_mistakes_note(&m, file ? read_model(problem, c, file) : build_model(problem, c)))
+        gg_mistakes_note(&m, gg_loss_read(problem, gg_yaml_get(c->yaml, "loss")));
+    GG_TRY(gg_mistakes_report(&m));
     return gg_target_cut(problem->arena, &problem->loss.target, problem->batch);
 }

@@ -14,6 +14,17 @@ static bool is_ours(gg_arena *arena, const char *path) {
            memcmp(bytes.data + 2, producer, sizeof producer - 1) == 0;
 }
 
+static bool is_data_file(const char *name) {
+    static const char *const stems[] = {"input_", "output_", "output_grad_", "grad_"};
+    for (int i = 0; i < GG_COUNT(stems); i++) {
+        const char *number = gg_starts_with(name, stems[i]) ? name + strlen(stems[i]) : "";
+        size_t digits = strspn(number, "0123456789");
+        if (digits && gg_equal(number + digits, ".pb"))
+            return true;
+    }
+    return false;
+}
+
 // Files of an earlier recording would otherwise be read as part of the new one.
 static gg_status clear_recording(gg_arena *arena, const char *folder) {
     const char *model = gg_path_join(arena, folder, "model.onnx");
@@ -29,8 +40,7 @@ static gg_status clear_recording(gg_arena *arena, const char *folder) {
             continue;
         GG_TRY(gg_folder_list(arena, set, &files));
         for (int i = 0; i < files.count; i++)
-            if (gg_glob_matches("*put_*.pb", files.items[i]) ||
-                gg_glob_matches("grad_*.pb", files.items[i]))
+            if (is_data_file(files.items[i]))
                 unlink(gg_path_join(arena, set, files.items[i]));
         rmdir(set);
     }

@@ -1,10 +1,11 @@
 // Reading a recorded case: ONNX's test layout, with gradients.
 #include "harness/cases/problem.h"
 
+#include "core/file_kind.h"
 #include "core/onnx.h"
 #include "reference/trace.h"
+#include "reports/merge.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,14 +117,12 @@ static gg_status read_data_set(gg_problem *problem, const char *folder, gg_data 
 }
 
 static gg_status read_tolerance(gg_problem *problem, const char *path) {
-    json_error_t error;
-    json_t *about = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
-    GG_REQUIRE(about, "%s:%d: %s", path, error.line, error.text);
+    json_t *about;
+    GG_TRY(gg_json_load(problem->arena, path, &about));
     int rounded = 0;
-    int wrong = json_unpack_ex(about, &error, 0, "{s?F s?F s?b}", "rtol", &problem->recorded_rtol,
-                               "atol", &problem->recorded_atol, "rounded_constants", &rounded);
+    int wrong = json_unpack(about, "{s?F s?F s?b}", "rtol", &problem->recorded_rtol, "atol",
+                            &problem->recorded_atol, "rounded_constants", &rounded);
     problem->rounded_constants = rounded;
-    json_decref(about);
     GG_REQUIRE(
         !wrong && !(problem->recorded_rtol < 0) && !(problem->recorded_atol < 0),
         "%s: rtol and atol must be numbers, and not negative, and rounded_constants true or false",
@@ -131,14 +130,26 @@ static gg_status read_tolerance(gg_problem *problem, const char *path) {
     return GG_OK;
 }
 
+// ONNX's model zoo names the file after the model.
+static const char *model_name(const gg_strings *names) {
+    const char *only = NULL;
+    int count = 0;
+    for (int i = 0; i < names->count; i++)
+        if (gg_path_has_ending(names->items[i], ".onnx")) {
+            only = names->items[i];
+            count++;
+        }
+    return count == 1 ? only : "model.onnx";
+}
+
 gg_status gg_problem_from_recording(gg_problem *problem) {
     gg_arena *arena = problem->arena;
     const char *folder = problem->origin->path;
-    problem->model_place = gg_path_join(arena, folder, "model.onnx");
-    GG_TRY(gg_onnx_read_model(arena, problem->model_place, &problem->model));
-    GG_TRY_AT(gg_check_operators(&problem->model), "%s", problem->model_place);
     gg_strings names;
     GG_TRY(list_in_order(arena, folder, &names));
+    problem->model_place = gg_path_join(arena, folder, model_name(&names));
+    GG_TRY(gg_onnx_read_model(arena, problem->model_place, &problem->model));
+    GG_TRY_AT(gg_check_operators(&problem->model), "%s", problem->model_place);
     problem->rounds = 0;
     problem->gradients_demanded = true;
     for (int i = 0; i < names.count; i++) {

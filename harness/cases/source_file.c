@@ -1,6 +1,7 @@
 // Tensors that a case takes from files: reading them, scaling them, and picking rows.
 #include "harness/cases/source.h"
 
+#include "core/file_kind.h"
 #include "core/npy.h"
 #include "core/onnx.h"
 
@@ -24,8 +25,8 @@ static gg_status read_elements(gg_arena *arena, const char *path, gg_source *sou
         GG_TRY_AT(read_idx(arena, bytes, source), "%s", path);
         return GG_OK;
     }
-    GG_TRY(gg_ends_with(path, ".pb") ? gg_onnx_read_tensor(arena, path, &data, NULL)
-                                     : gg_npy_read(arena, path, &data));
+    GG_TRY(gg_path_has_ending(path, ".pb") ? gg_onnx_read_tensor(arena, path, &data, NULL)
+                                           : gg_npy_read(arena, path, &data));
     source->data = data;
     return GG_OK;
 }

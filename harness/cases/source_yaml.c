@@ -13,8 +13,9 @@ static bool parse_whole(const gg_dims *dims, const char *text, gg_dtype type, in
         *value = dim ? dim->size : yes;
         return true;
     }
-    if (type != GG_UINT64)
-        return gg_parse_integer(text, value) && !(*value == 0 && text[0] == '-');
+    if (type != GG_UINT64 || strlen(text) < strlen("9223372036854775808"))
+        return gg_yaml_parse_integer(text, value) &&
+               !(text[0] == '-' && (*value == 0 || type == GG_UINT64));
     char *end;
     errno = 0;
     *value = (int64_t)strtoull(text, &end, 10);

@@ -1,6 +1,9 @@
 // Reading values out of a YAML tree.
 #include "harness/cases/yaml.h"
 
+#include "core/utf8.h"
+#include "harness/cases/mistakes.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,37 +19,31 @@ const gg_yaml *gg_yaml_get(const gg_yaml *map, const char *key) {
     return NULL;
 }
 
-// NULL if the key is known.
-static const char *complaint(gg_arena *arena, const gg_yaml *key, const char *what,
-                             const char *keys) {
+static gg_status check_key(gg_arena *arena, const gg_yaml *key, const char *what,
+                           const char *keys) {
     gg_suggestion nearest = {.word = key->text};
     char *rest = gg_format(arena, "%s", keys);
     for (const char *known; (known = strsep(&rest, " "));) {
         if (gg_equal(known, key->text))
-            return NULL;
+            return GG_OK;
         gg_suggestion_offer(&nearest, known);
     }
     const char *hint = strchr(key->text, ':')            ? "; put a space after the colon"
                        : strspn(key->text, "0123456789") ? "; write numbers with a decimal point"
                        : nearest.best                    ? gg_suggestion_text(&nearest)
                                       : gg_format(arena, "; its keys are: %s", keys);
-    return gg_format(arena, "%s:%d: unknown key '%s' in %s%s", key->file, key->line, key->text,
-                     what, hint);
+    return GG_FAIL(GG_INVALID, "%s:%d: unknown key '%s' in %s%s", key->file, key->line, key->text,
+                   what, hint);
 }
 
 gg_status gg_yaml_check_keys(const gg_yaml *map, const char *what, const char *keys) {
     GG_TRY(gg_yaml_map(map, what));
-    gg_arena arena = {0};
-    gg_strings complaints = {0};
-    for (int i = 0; map && i < map->count; i++) {
-        const char *text = complaint(&arena, map->keys[i], what, keys);
-        if (text)
-            gg_strings_add(&arena, &complaints, text);
-    }
-    if (complaints.count)
-        gg_error_set("%s", gg_strings_join(&arena, &complaints, "\n"));
-    gg_arena_free(&arena);
-    return complaints.count ? GG_INVALID : GG_OK;
+    gg_mistakes mistakes = {0};
+    for (int i = 0; map && i < map->duplicates.count; i++)
+        gg_mistakes_note(&mistakes, GG_FAIL(GG_INVALID, "%s", map->duplicates.items[i]));
+    for (int i = 0; map && i < map->count; i++)
+        gg_mistakes_note(&mistakes, check_key(&mistakes.arena, map->keys[i], what, keys));
+    return gg_mistakes_report(&mistakes);
 }
 
 int gg_yaml_length(const gg_yaml *node) {
@@ -89,8 +86,8 @@ gg_status gg_yaml_integer(const gg_yaml *node, const char *what, int64_t lowest,
     GG_TRY(gg_yaml_text(node, what, &text));
     if (!text)
         return GG_OK;
-    GG_YAML_REQUIRE(node, gg_parse_integer(text, value), "%s must be an integer, not '%s'", what,
-                    text);
+    GG_YAML_REQUIRE(node, gg_yaml_parse_integer(text, value), "%s must be an integer, not '%s'%s",
+                    what, text, gg_yaml_number_hint(text));
     GG_YAML_REQUIRE(node, *value >= lowest, "%s is %s, but must be at least %" PRId64, what, text,
                     lowest);
     GG_YAML_REQUIRE(node, *value <= highest, "%s is %s, but must be at most %" PRId64, what, text,
@@ -102,8 +99,8 @@ gg_status gg_yaml_real(const gg_yaml *node, const char *what, double *value) {
     const char *text = NULL;
     GG_TRY(gg_yaml_text(node, what, &text));
     if (text)
-        GG_YAML_REQUIRE(node, gg_parse_real(text, value), "%s must be a number, not '%s'%s", what,
-                        text, strchr(text, ',') ? "; write a decimal point, not a comma" : "");
+        GG_YAML_REQUIRE(node, gg_yaml_parse_real(text, value), "%s must be a number, not '%s'%s",
+                        what, text, gg_yaml_number_hint(text));
     return GG_OK;
 }
 
@@ -138,12 +135,17 @@ gg_status gg_yaml_dtype(const gg_yaml *node, gg_dtype *type) {
 const char *gg_yaml_quote(gg_arena *arena, const char *text) {
     char *quoted = GG_NEW(arena, char, 4 * (int64_t)strlen(text) + 3), *end = quoted;
     *end++ = '"';
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        end += snprintf(end, 5,
-                        *c < ' ' || *c == 127 ? "\\x%02X"
-                        : strchr("\"\\", *c)  ? "\\%c"
-                                              : "%c",
-                        *c);
+    while (*text) {
+        uint32_t code;
+        int length = gg_utf8_decode(text, &code);
+        if (!length) // YAML cannot hold this byte; in a glob, this matches it
+            *end++ = '?';
+        else if (gg_utf8_is_control(code) || code == 0xFEFF)
+            end += snprintf(end, 7, code < 256 ? "\\x%02X" : "\\u%04X", code & 0xFFFF);
+        else
+            end = mempcpy(stpcpy(end, strchr("\"\\", *text) ? "\\" : ""), text, (size_t)length);
+        text += length ? length : 1;
+    }
     *end = '"';
     return quoted;
 }

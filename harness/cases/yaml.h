@@ -1,5 +1,5 @@
-// YAML as a tree, with the place of every node. Aliases and merge keys are resolved, and what is
-// ambiguous, such as a duplicate key, is refused. Errors begin with "file:line".
+// YAML as a tree, with the place of every node. Aliases and merge keys are resolved. Errors begin
+// with "file:line".
 #pragma once
 
 #include "core/dtype.h"
@@ -17,6 +17,7 @@ typedef struct gg_yaml {
     const struct gg_yaml **items, **keys; // of a list or a map, and of a map
     int64_t weight;                       // nodes in it, with aliases expanded
     int depth;
+    gg_strings duplicates; // an error for each key that comes twice, in it or below it
 } gg_yaml;
 
 // One list of all that the file's documents hold: the items of those that are lists, and the
@@ -32,7 +33,8 @@ const char *gg_yaml_place(gg_arena *arena, const gg_yaml *node);
 // NULL if the key, or the map itself, is absent.
 const gg_yaml *gg_yaml_get(const gg_yaml *map, const char *key);
 
-// Requires a map with no keys but these, given as "a b c". Names all that are unknown.
+// Requires a map with no keys but these, given as "a b c". Names all that are unknown, and all
+// duplicate keys below the map, so every entry of a file must pass through this.
 gg_status gg_yaml_check_keys(const gg_yaml *map, const char *what, const char *keys);
 
 // A node as a list: a list's items, any other node alone, and nothing for NULL.
@@ -48,6 +50,14 @@ gg_status gg_yaml_integer(const gg_yaml *node, const char *what, int64_t lowest,
 gg_status gg_yaml_real(const gg_yaml *node, const char *what, double *value);
 gg_status gg_yaml_flag(const gg_yaml *node, const char *what, bool *value);
 gg_status gg_yaml_dtype(const gg_yaml *node, gg_dtype *type);
+
+// Also as people write them: 1_000, 0x10 and 1e3 are integers. 010 is no number, since YAML 1.1
+// and 1.2 disagree on it, and [1,000] or [0,02] would pass unnoticed.
+bool gg_yaml_parse_integer(const char *text, int64_t *value);
+bool gg_yaml_parse_real(const char *text, double *value);
+
+// What to add to the error about a text that is no number, or "".
+const char *gg_yaml_number_hint(const char *text);
 
 // A scalar in double quotes, which reads back as the same text.
 const char *gg_yaml_quote(gg_arena *arena, const char *text);

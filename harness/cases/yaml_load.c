@@ -23,6 +23,8 @@ static const char *hint_for(const loader *l) {
     const yaml_parser_t *parser = &l->parser;
     if (parser->context && strstr(parser->context, "alias"))
         return "; put a glob that starts with * in quotes";
+    if (memmem(l->source.data, l->source.size, "\u00a0", 2))
+        return "; the file holds a no-break space, which YAML does not take for a space";
     if (parser->context && strstr(parser->context, "flow"))
         return "; check the brackets, and put a name that holds [ or , in quotes";
     return memchr(l->source.data, '\t', l->source.size) ? "; YAML does not indent with tabs" : "";
@@ -45,11 +47,23 @@ static gg_status advance(loader *l) {
                    parser->context ? parser->context : "", hint_for(l));
 }
 
+static void add_duplicate(loader *l, gg_yaml *node, const char *error) {
+    enum { MOST_DUPLICATES = 64 };
+    if (node->duplicates.count < MOST_DUPLICATES)
+        gg_strings_add(l->arena, &node->duplicates, error);
+}
+
+static void inherit_duplicates(loader *l, gg_yaml *parent, const gg_yaml *child) {
+    for (int i = 0; i < child->duplicates.count; i++)
+        add_duplicate(l, parent, child->duplicates.items[i]);
+}
+
 static gg_status add_child(loader *l, gg_yaml *parent, const gg_yaml *key, const gg_yaml *child) {
     int count = parent->count;
     if (key)
         GG_PUSH(l->arena, parent->keys, count, key);
     GG_PUSH(l->arena, parent->items, parent->count, child);
+    inherit_duplicates(l, parent, child);
     parent->weight += child->weight;
     parent->depth = MAX(parent->depth, child->depth + 1);
     GG_YAML_TRY(child, gg_limit_check(GG_LIMIT_YAML_ITEMS, (double)parent->weight));
@@ -75,6 +89,7 @@ static gg_status merge(loader *l, gg_yaml *map, gg_map *seen, const gg_yaml *sou
     for (int i = 0; i < gg_yaml_length(sources); i++) {
         const gg_yaml *source = gg_yaml_item(sources, i);
         GG_TRY(gg_yaml_map(source, "what << merges"));
+        inherit_duplicates(l, map, source);
         for (int j = 0; j < source->count; j++)
             if (!gg_map_get(seen, source->keys[j]->text)) {
                 gg_map_put(l->arena, seen, source->keys[j]->text, source->keys[j]);
@@ -95,11 +110,15 @@ static gg_status read_map(loader *l, int depth, gg_yaml *map) {
         GG_TRY(read_node(l, depth + 1, &key));
         GG_YAML_REQUIRE(key, key->text, "a key must be plain text");
         const gg_yaml *earlier = gg_map_get(&seen, key->text);
-        GG_YAML_REQUIRE(key, !earlier, "duplicate key '%s'; it is on line %d too", key->text,
-                        earlier->line);
-        gg_map_put(l->arena, &seen, key->text, key);
         GG_TRY(advance(l));
         GG_TRY(read_node(l, depth + 1, &value));
+        if (earlier) {
+            add_duplicate(l, map,
+                          gg_format(l->arena, "%s:%d: duplicate key '%s'; it is on line %d too",
+                                    key->file, key->line, key->text, earlier->line));
+            continue;
+        }
+        gg_map_put(l->arena, &seen, key->text, key);
         if (!key->quoted && gg_equal(key->text, "<<"))
             merged = value;
         else
@@ -117,6 +136,18 @@ static gg_status read_scalar(loader *l, gg_yaml *node) {
     return GG_OK;
 }
 
+// The tags of YAML itself change nothing here. One of a tool's own, such as !include, would.
+static gg_status check_tag(const yaml_event_t *event, const gg_yaml *node) {
+    const yaml_char_t *tag = event->type == YAML_SCALAR_EVENT ? event->data.scalar.tag
+                             : event->type == YAML_SEQUENCE_START_EVENT
+                                 ? event->data.sequence_start.tag
+                                 : event->data.mapping_start.tag;
+    GG_YAML_REQUIRE(node, !tag || gg_starts_with((const char *)tag, "tag:yaml.org,"),
+                    "the tag %s has no meaning here; put a name that starts with ! in quotes",
+                    (const char *)tag);
+    return GG_OK;
+}
+
 static gg_status read_node(loader *l, int depth, const gg_yaml **result) {
     const yaml_event_t *event = &l->event;
     gg_yaml *node = GG_NEW(l->arena, gg_yaml, 1);
@@ -130,6 +161,7 @@ static gg_status read_node(loader *l, int depth, const gg_yaml **result) {
                         name);
         return GG_OK;
     }
+    GG_TRY(check_tag(event, node));
     const yaml_char_t *written = event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
                                  : event->type == YAML_SEQUENCE_START_EVENT
                                      ? event->data.sequence_start.anchor

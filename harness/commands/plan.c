@@ -16,6 +16,8 @@ gg_status gg_plan_cases(gg_options *options, gg_plan *plan) {
     *plan = (gg_plan){.options = options};
     if (!paths.count)
         gg_strings_add(arena, &paths, gg_shipped(arena, "cases"));
+    for (int i = 0; i < options->operators.count; i++)
+        GG_TRY_AT(gg_operator_glob_check(options->operators.items[i]), "--op");
     GG_TRY(gg_cases_find(arena, &paths, &options->settings.dims, &all));
     for (const gg_case *c = all.items; c < all.items + all.count; c++) {
         // A file that cannot be read may hold the very case that was asked for.
@@ -35,9 +37,16 @@ static gg_status load_rules(gg_options *options) {
     if (!options->no_shipped_tolerances)
         GG_TRY(gg_rules_load(arena, gg_shipped(arena, "tolerances"), GG_RULE_SHIPPED,
                              &settings->shipped_rules));
-    for (int i = 0; i < options->tolerances.count; i++)
-        GG_TRY(gg_rules_load(arena, options->tolerances.items[i], GG_RULE_USER,
-                             &settings->user_rules));
+    for (int i = 0; i < options->tolerances.count; i++) {
+        const char *path = options->tolerances.items[i];
+        int before = settings->user_rules.count;
+        GG_TRY(gg_rules_load(arena, path, GG_RULE_USER, &settings->user_rules));
+        if (settings->user_rules.count == before)
+            gg_complain(gg_format(arena, "warning: %s holds no rule", path));
+    }
+    for (int i = 0; i < settings->require_backward.count; i++)
+        GG_TRY_AT(gg_operator_glob_check(settings->require_backward.items[i]),
+                  "--require-backward");
     if (!options->rtol && !options->atol)
         return GG_OK;
     gg_rule *last = GG_NEW(arena, gg_rule, 1);

@@ -5,19 +5,13 @@
 
 #include <string.h>
 
-enum { LONGEST_NAME = 240 };
-
-// `name` is "loss", or a folder, a slash and a user's name. A name too long for a file is cut, and
-// made unique again by a hash.
+// `name` is "loss", or a folder, a slash and a user's name.
 gg_status gg_dump_tensor(gg_arena *arena, const char *folder, const char *name,
                          const gg_tensor *tensor, bool exact) {
     if (!tensor)
         return GG_OK;
     const char *slash = strchr(name, '/'), *own = slash ? slash + 1 : name;
     const char *file = gg_escape_file_name(arena, own);
-    if (strlen(file) > LONGEST_NAME)
-        file = gg_format(arena, "%.*s~%08x", LONGEST_NAME - 9, file,
-                         gg_key_name((gg_key){0}, own).words[0]);
     gg_tensor shown = {exact && gg_is_floating(tensor->type) ? GG_FLOAT64 : tensor->type,
                        tensor->shape, tensor->count, .elements = tensor->elements};
     return gg_npy_write(gg_format(arena, "%s/%.*s%s.npy", folder, (int)(own - name), name, file),

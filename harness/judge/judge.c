@@ -2,6 +2,7 @@
 #include "harness/judge/result.h"
 
 #include "core/file.h"
+#include "harness/cases/mistakes.h"
 #include "harness/training/loop.h"
 #include "harness/training/ranks.h"
 
@@ -100,7 +101,7 @@ static const char *own_folder(const judgement *j, const char *root) {
                              ? gg_format(j->arena, "%s-%08x", backend->name,
                                          gg_key_name((gg_key){0}, backend->options).words[0])
                              : backend->name;
-    return gg_format(j->arena, "%s/%.240s/%s-%s-seed%" PRId64, root,
+    return gg_format(j->arena, "%s/%s/%s-%s-seed%" PRId64, root,
                      gg_escape_file_name(j->arena, j->job->origin->name),
                      gg_escape_file_name(j->arena, column), gg_dtype_name(j->problem.dtype),
                      j->job->seed);
@@ -207,10 +208,24 @@ static bool traces_in_own_type(const judgement *j, gg_load_options options) {
     return traces;
 }
 
+// A case that does not load may have more mistakes, in the parts that are read after that.
+static gg_status with_other_mistakes(judgement *j, gg_status loaded) {
+    const gg_yaml *yaml = j->job->origin->yaml, *train = gg_yaml_get(yaml, "train");
+    gg_mistakes m = {0};
+    if (gg_mistakes_note(&m, loaded))
+        return GG_OK;
+    gg_mistakes_note(
+        &m, gg_rules_read(j->arena, gg_yaml_get(yaml, "tolerance"), GG_RULE_CASE, &(gg_rules){0}));
+    if (train)
+        gg_mistakes_note(&m, gg_training_spec_read(j->arena, train, &(gg_training_spec){0}));
+    return gg_mistakes_report(&m);
+}
+
 static gg_status judge_rounds(judgement *j) {
     const gg_settings *settings = j->settings;
     gg_load_options options = {j->job->dtype, j->job->seed, &settings->dims, settings->no_grad};
-    GG_TRY(gg_problem_load(j->arena, j->job->origin, &options, &j->problem));
+    GG_TRY(
+        with_other_mistakes(j, gg_problem_load(j->arena, j->job->origin, &options, &j->problem)));
     gg_result_set_text(j->result, "dtype", gg_dtype_name(j->problem.dtype));
     for (int i = 0; i < j->problem.notes.count; i++)
         gg_result_remark(j->result, "notes", j->problem.notes.items[i]);

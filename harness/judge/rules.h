@@ -46,6 +46,9 @@ gg_status gg_rules_read(gg_arena *arena, const gg_yaml *yaml, gg_rule_origin ori
 // A number that is not negative, or "auto".
 gg_status gg_setting_parse(const char *text, const char *what, gg_setting *setting);
 
+// Refuses what is one slip away from a known operator's name, and so would match nothing.
+gg_status gg_operator_glob_check(const char *glob);
+
 // A list of {case, backend, dtype, reason, sometimes}.
 gg_status gg_expectations_load(gg_arena *arena, const char *path, gg_rules *expected);
 

@@ -1,7 +1,10 @@
 // Reading `train:`.
 #include "harness/training/spec.h"
 
+#include "harness/cases/mistakes.h"
+
 #include <math.h>
+#include <strings.h>
 
 enum { MOST_RANKS = 64, GROWTH_INTERVAL = 2000 };
 
@@ -56,9 +59,9 @@ static gg_status read_either(const gg_yaml *map, const char *key, const char *fi
     const gg_yaml *node = gg_yaml_get(map, key);
     const char *text = first;
     GG_TRY(gg_yaml_text(node, key, &text));
-    *is_second = gg_equal(text, second);
+    *is_second = strcasecmp(text, second) == 0;
     if (node)
-        GG_YAML_REQUIRE(node, *is_second || gg_equal(text, first),
+        GG_YAML_REQUIRE(node, *is_second || strcasecmp(text, first) == 0,
                         "%s is '%s', but must be %s or %s", key, text, first, second);
     return GG_OK;
 }
@@ -82,14 +85,16 @@ static gg_status read_adam(const gg_yaml *yaml, gg_optimizer *o) {
     return read_key(yaml, "eps", NOT_NEGATIVE, &o->epsilon);
 }
 
-static gg_status read_optimizer(const gg_yaml *yaml, gg_optimizer *o) {
+static gg_status read_optimizer(const gg_yaml *train, gg_optimizer *o) {
+    const gg_yaml *yaml = gg_yaml_get(train, "optimizer");
     const char *type = "";
+    GG_YAML_REQUIRE(train, yaml, "train needs an `optimizer`");
     GG_TRY(gg_yaml_map(yaml, "optimizer"));
     GG_TRY(gg_yaml_text(gg_yaml_get(yaml, "type"), "type", &type));
     gg_optimizer_kind kind = GG_SGD;
-    while (kind < GG_ADAMW && !gg_equal(gg_optimizer_name(kind), type))
+    while (kind < GG_ADAMW && strcasecmp(gg_optimizer_name(kind), type) != 0)
         kind++;
-    GG_YAML_REQUIRE(yaml, gg_equal(gg_optimizer_name(kind), type),
+    GG_YAML_REQUIRE(yaml, strcasecmp(gg_optimizer_name(kind), type) == 0,
                     "the optimizer's type is '%s', but must be sgd, adam or adamw", type);
     *o = gg_optimizer_defaults(kind);
     GG_TRY(kind == GG_SGD ? read_sgd(yaml, o) : read_adam(yaml, o));
@@ -117,7 +122,7 @@ static gg_status read_mixed_precision(const gg_yaml *yaml, gg_training_spec *spe
     GG_YAML_REQUIRE(yaml, spec->compute_type == GG_FLOAT16 || spec->compute_type == GG_BFLOAT16,
                     "mixed_precision needs a `dtype` of float16 or bfloat16");
     const gg_yaml *scale = gg_yaml_get(yaml, "loss_scale");
-    if (!scale || !gg_equal(scale->text, "dynamic")) {
+    if (!scale || !scale->text || strcasecmp(scale->text, "dynamic") != 0) {
         GG_YAML_REQUIRE(
             yaml, !gg_yaml_get(yaml, "initial_scale") && !gg_yaml_get(yaml, "growth_interval"),
             "`initial_scale` and `growth_interval` are only for `loss_scale: dynamic`");
@@ -165,19 +170,23 @@ static gg_status read_batches(const gg_yaml *train, gg_training_spec *spec) {
 gg_status gg_training_spec_read(gg_arena *arena, const gg_yaml *train, gg_training_spec *spec) {
     *spec = gg_training_defaults();
     spec->yaml = train;
-    GG_TRY(gg_yaml_check_keys(train, "train",
-                              "steps epochs batch shuffle accumulate clip_norm optimizer schedule "
-                              "reset mixed_precision ranks allreduce checkpoint eval"));
-    GG_TRY(read_batches(train, spec));
-    GG_YAML_REQUIRE(train, gg_yaml_get(train, "optimizer"), "train needs an `optimizer`");
-    GG_TRY(read_optimizer(gg_yaml_get(train, "optimizer"), &spec->optimizer));
-    GG_TRY(read_schedule(gg_yaml_get(train, "schedule"), spec));
-    GG_TRY(read_key(train, "clip_norm", POSITIVE, &spec->clip_norm));
-    GG_TRY(read_either(train, "reset", "lazy", "eager", &spec->eager_reset));
-    GG_TRY(read_mixed_precision(gg_yaml_get(train, "mixed_precision"), spec));
-    GG_TRY(gg_yaml_integer(gg_yaml_get(train, "ranks"), "ranks", 1, MOST_RANKS, &spec->ranks));
-    GG_TRY(read_either(train, "allreduce", "after_accumulation", "each_batch",
-                       &spec->reduces_each_batch));
-    GG_TRY(read_checkpoint(gg_yaml_get(train, "checkpoint"), spec));
-    return read_eval(arena, gg_yaml_get(train, "eval"), spec);
+    GG_TRY(gg_yaml_map(train, "train"));
+    gg_mistakes m = {0};
+    gg_mistakes_note(
+        &m, gg_yaml_check_keys(train, "train",
+                               "steps epochs batch shuffle accumulate clip_norm optimizer schedule "
+                               "reset mixed_precision ranks allreduce checkpoint eval"));
+    gg_mistakes_note(&m, read_batches(train, spec));
+    gg_mistakes_note(&m, read_optimizer(train, &spec->optimizer));
+    gg_mistakes_note(&m, read_schedule(gg_yaml_get(train, "schedule"), spec));
+    gg_mistakes_note(&m, read_key(train, "clip_norm", POSITIVE, &spec->clip_norm));
+    gg_mistakes_note(&m, read_either(train, "reset", "lazy", "eager", &spec->eager_reset));
+    gg_mistakes_note(&m, read_mixed_precision(gg_yaml_get(train, "mixed_precision"), spec));
+    gg_mistakes_note(
+        &m, gg_yaml_integer(gg_yaml_get(train, "ranks"), "ranks", 1, MOST_RANKS, &spec->ranks));
+    gg_mistakes_note(&m, read_either(train, "allreduce", "after_accumulation", "each_batch",
+                                     &spec->reduces_each_batch));
+    gg_mistakes_note(&m, read_checkpoint(gg_yaml_get(train, "checkpoint"), spec));
+    gg_mistakes_note(&m, read_eval(arena, gg_yaml_get(train, "eval"), spec));
+    return gg_mistakes_report(&m);
 }

@@ -2,6 +2,7 @@
 // element that is left unwritten, or that is computed from an unwritten one, can be told.
 #include "harness/worker/plugin.h"
 
+#include "core/limit.h"
 #include "core/machine.h"
 
 #include <stdlib.h>
@@ -73,6 +74,8 @@ static gg_status move_to_device(gg_plugin *plugin, gg_buffer *buffer) {
 
 gg_status gg_buffer_create(gg_plugin *plugin, gg_buffer_plan plan, const void *elements,
                            gg_buffer **result) {
+    GG_TRY(
+        gg_limit_check(GG_LIMIT_MEMORY, (double)gg_shape_count(&plan.shape) * sizeof(gg_element)));
     gg_buffer made = {.shape = plan.shape}, *buffer = malloc(sizeof made);
     size_t size = (size_t)gg_dtype_bytes(plan.type);
     made.start = GUARD_BYTES + (plan.layout == GG_LAYOUT_MISALIGNED ? size : 0);

@@ -39,6 +39,16 @@ Test(workers, a_crash_costs_one_case) {
 }
 Test(workers, a_clean_exit_is_a_crash) {
     expect_middle("mode=exit", "crash", "status 0");
+    expect_middle("mode=libc_exit", "crash", "status 0");
+}
+Test(workers, a_result_larger_than_memory_fails) {
+    expect_middle("mode=huge", "fail", "over the limit");
+}
+Test(workers, an_endless_flood_runs_out_of_time) {
+    gg_test_run run = GG_GRADGATE("run", three_cases(), "-k", "r[n=7]", "-b",
+                                  plugin("unruly", "mode=endless_flood"), "--timeout", "0.3");
+    ASSERT_TEXT(first_result(&run), "status", "timeout");
+    cr_assert_lt(strlen(run.err), 100000);
 }
 Test(workers, a_hang_costs_one_case) {
     expect_middle("mode=hang", "timeout", "--timeout");
@@ -60,15 +70,59 @@ Test(workers, a_flood_of_output_is_cut_off) {
     cr_assert_lt(strlen(run.err), 100000);
 }
 
+static void assert_child_is_gone(void) {
+    cr_assert(gg_is_file(gg_test_path("child.lock")));
+    gg_test_run lock =
+        gg_test_program((const char *[]){"flock", "-w", "60", "child.lock", "true", NULL});
+    GG_ASSERT_EXIT(lock, 0);
+}
+
+Test(workers, a_child_left_running_is_killed_and_hides_no_exit) {
+    const char *cases = gg_test_write("c.yaml", "{name: c, op: Relu, inputs: {x: {shape: [7]}}}");
+    gg_test_run run = GG_GRADGATE("run", cases, "-b", plugin("unruly", "mode=child"), "--no-grad",
+                                  "--no-node-checks");
+    GG_ASSERT_EXIT(run, 0);
+    assert_child_is_gone();
+    run = GG_GRADGATE("run", cases, "-b", plugin("unruly", "mode=child_and_exit"));
+    ASSERT_TEXT(first_result(&run), "status", "crash");
+    assert_child_is_gone();
+}
+
+// The product is subnormal in float64, and the exponential depends on the rounding mode.
+static void assert_reference_unchanged(const char *mode) {
+    gg_test_write("c.yaml", "{name: c, inputs: {x: {shape: [7], fill: {uniform: [1, 2]}},"
+                            " tiny: {values: 1e-310, dtype: float64}}, outputs: [y, z], graph: ["
+                            "{op: Relu, inputs: [x], outputs: [r]},"
+                            "{op: Exp, inputs: [r], outputs: [y]},"
+                            "{op: Cast, inputs: [y], outputs: [wide], attributes: {to: float64}},"
+                            "{op: Mul, inputs: [wide, tiny], outputs: [z]}]}");
+    gg_test_run runs[] = {
+        GG_GRADGATE("run", "c.yaml", "-b", plugin("unruly", ""), "--dump", "plain"),
+        GG_GRADGATE("run", "c.yaml", "-b", plugin("unruly", mode), "--dump", "changed")};
+    cr_assert_gt(gg_test_number(gg_test_tensor(first_result(&runs[1]), "output/z"), "peak"), 0);
+    gg_test_run compared = gg_test_program((const char *[]){
+        "diff", "-r",
+        gg_format(gg_test_arena(), "%s/expected", gg_test_text(first_result(&runs[0]), "dump")),
+        gg_format(gg_test_arena(), "%s/expected", gg_test_text(first_result(&runs[1]), "dump")),
+        NULL});
+    GG_ASSERT_EXIT(compared, 0);
+}
+
 Test(workers, a_changed_rounding_mode_does_not_reach_the_reference) {
-    const char *cases = gg_test_write(
-        "c.yaml",
-        "{name: c, inputs: {x: {shape: [7]}}, graph: [{op: Relu, inputs: [x], outputs: [r]},"
-        "{op: Exp, inputs: [r], outputs: [y]}]}");
-    gg_test_run plain = GG_GRADGATE("run", cases, "-b", plugin("unruly", ""));
-    gg_test_run changed = GG_GRADGATE("run", cases, "-b", plugin("unruly", "mode=round_up"));
-    cr_assert(json_equal(gg_test_json(plain.json, "results.0.tensors"),
-                         gg_test_json(changed.json, "results.0.tensors")));
+    assert_reference_unchanged("mode=round_up");
+}
+
+Test(workers, nor_does_flush_to_zero) {
+    assert_reference_unchanged("mode=flush");
+}
+
+Test(workers, a_missing_symbol_is_named) {
+    gg_test_run run = GG_GRADGATE("run", three_cases(), "-b", plugin("no_entry", ""));
+    GG_ASSERT_EXIT(run, 2);
+    GG_ASSERT_HAS(run.err, "does not export the symbol gradgate_backend");
+    run = GG_GRADGATE("run", three_cases(), "-b", plugin("unresolved", ""));
+    GG_ASSERT_EXIT(run, 2);
+    GG_ASSERT_HAS(run.err, "vendor_table");
 }
 
 Test(workers, a_backend_that_cannot_start_is_an_error) {
@@ -101,6 +155,12 @@ Test(workers, zeros_for_an_unused_parameter_fail) {
     run = run_autodiff("mode=zeros");
     GG_ASSERT_EXIT(run, 1);
     ASSERT_TEXT(gg_test_tensor(first_result(&run), "grad/unused"), "status", "fail");
+}
+
+Test(workers, right_values_in_a_wrong_type_fail) {
+    gg_test_run run = run_autodiff("mode=type");
+    GG_ASSERT_EXIT(run, 1);
+    GG_ASSERT_HAS(gg_test_text(first_result(&run), "message"), "float64");
 }
 
 Test(workers, a_dropped_gradient_fails) {

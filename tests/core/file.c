@@ -1,7 +1,9 @@
 // Files, folders and paths.
 #include "tests/support/support.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 Test(file, writing_makes_the_missing_folders) {
     cr_assert_str_eq(gg_test_read(gg_test_write("a/b/c.txt", "text")), "text");
@@ -18,6 +20,17 @@ Test(file, a_failed_write_leaves_the_old_file_and_no_draft) {
     GG_ASSERT_REFUSED(gg_file_stream(path, give_up, "new"), "gave up");
     cr_assert_str_eq(gg_test_read(path), "old");
     cr_assert_str_eq(gg_test_program((const char *[]){"find", "-name", "*part", NULL}).out, "");
+}
+
+Test(file, a_pipe_is_written_to_and_a_link_is_not_followed) {
+    char text[8] = "";
+    cr_assert_eq(mkfifo(gg_test_path("pipe"), 0600), 0);
+    int reader = open(gg_test_path("pipe"), O_RDONLY | O_NONBLOCK);
+    gg_test_write("pipe", "text");
+    cr_assert_eq(read(reader, text, sizeof text), 4);
+    cr_assert_eq(symlink(gg_test_write("elsewhere", "old"), gg_test_path("link")), 0);
+    gg_test_write("link", "new");
+    cr_assert_str_eq(gg_test_read("elsewhere"), "old");
 }
 
 Test(file, errors_name_the_path) {

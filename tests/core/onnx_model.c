@@ -152,3 +152,26 @@ Test(onnx_model, bad_files_are_refused_with_their_name_and_the_cause) {
         GG_ASSERT_HAS(gg_error_message(), path);
     }
 }
+
+static gg_status read_bytes(const char *bytes, size_t size, gg_model *model) {
+    return gg_onnx_read_model(gg_test_arena(), gg_test_write_bytes("m.onnx", bytes, size), model);
+}
+
+// An IR version, and a graph of one Relu.
+Test(onnx_model, one_from_before_imports_has_the_first_opset) {
+    char bytes[] = "\x08\2\x3a\x08\x0a\6\x22\4Relu";
+    gg_model model;
+    GG_ASSERT_OK(read_bytes(bytes, sizeof bytes - 1, &model));
+    cr_assert_eq(model.graph.nodes[0].opset, 1);
+    bytes[1] = 3;
+    GG_ASSERT_REFUSED(read_bytes(bytes, sizeof bytes - 1, &model), "imports no opset");
+}
+
+// The reference would take the first, and a runtime perhaps the last.
+Test(onnx_model, an_attribute_or_a_function_that_comes_twice_is_refused) {
+    static const char attributes[] = "\x08\2\x3a\x0c\x0a\x0a\x2a\3\x0a\1k\x2a\3\x0a\1k";
+    static const char functions[] = "\x08\2\x3a\0\xca\1\3\x0a\1F\xca\1\3\x0a\1F";
+    gg_model model;
+    GG_ASSERT_REFUSED(read_bytes(attributes, sizeof attributes - 1, &model), "'k' is given twice");
+    GG_ASSERT_REFUSED(read_bytes(functions, sizeof functions - 1, &model), "'F' is defined twice");
+}

@@ -72,7 +72,7 @@ Test(text, a_shell_reads_a_quoted_word_back) {
     gg_arena *arena = gg_test_arena();
     const char *command = "printf '<%s>'", *expected = "";
     for (int i = 0; i < 100; i++) {
-        const char *word = sample_word("a=' \"$\\*\n#~[");
+        const char *word = sample_word("a=' \"$\\*\n#~[%-\x1b\xff");
         command = gg_format(arena, "%s %s", command, gg_shell_quote(arena, word));
         expected = gg_format(arena, "%s<%s>", expected, word);
     }

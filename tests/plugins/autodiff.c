@@ -1,8 +1,10 @@
 // A graph-level backend with its own autodiff, for the one model y = Relu(x) with an unused
 // parameter of three elements. With `mode=zeros` it gives that parameter a gradient of zeros, and
-// with `mode=none` it gives x no gradient.
+// with `mode=none` it gives x no gradient. With `mode=type` its output has the right values in
+// float64.
 #include <gradgate/backend.h>
 
+#include <math.h>
 #include <stdio.h>
 
 static char mode[32];
@@ -29,7 +31,14 @@ static void pass_where_positive(gg_backend_run *call, int32_t index, const float
 
 static gg_backend_status run(void *instance, void *session, gg_backend_run *call) {
     (void)instance, (void)session;
-    pass_where_positive(call, 0, call->inputs[0]->data);
+    const gg_backend_tensor *x = call->inputs[0];
+    if (strcmp(mode, "type") != 0) {
+        pass_where_positive(call, 0, x->data);
+        return GG_BACKEND_OK;
+    }
+    double *wide = call->result(call, 0, GG_TYPE_FLOAT64, x->rank, x->shape)->data;
+    for (int64_t i = 0; i < gg_backend_count(x); i++)
+        wide[i] = fmaxf(((const float *)x->data)[i], 0);
     return GG_BACKEND_OK;
 }
 

@@ -2,10 +2,12 @@
 // other it is right, so a test can see that the other cases still run.
 #include <gradgate/backend.h>
 
+#include <fcntl.h>
 #include <fenv.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 static char mode[32];
@@ -29,14 +31,42 @@ static uint32_t supports(void *instance, const gg_backend_node *node) {
     return strcmp(node->op_type, "Relu") == 0 && node->inputs[0]->type == GG_TYPE_FLOAT32;
 }
 
+// As loading a library that was built with -ffast-math does.
+static void flush_subnormals(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#elif defined(__aarch64__)
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    __asm__ volatile("msr fpcr, %0" : : "r"(control | 1 << 24));
+#endif
+}
+
+// The child keeps all of the worker's descriptors, and a lock by which a test sees that it lives.
+static void leave_child(void) {
+    int lock = open("child.lock", O_RDWR | O_CREAT, 0600);
+    if (lock < 0 || flock(lock, LOCK_EX) != 0 || fork() != 0)
+        return;
+    sleep(120);
+    _Exit(0);
+}
+
 static void act_up(void) {
+    if (is("child") || is("child_and_exit"))
+        leave_child();
+    if (is("flush"))
+        flush_subnormals();
     if (is("crash"))
         raise(SIGKILL);
-    if (is("exit"))
+    if (is("exit") || is("child_and_exit"))
         _Exit(0);
+    if (is("libc_exit"))
+        exit(0);
     while (is("hang"))
         pause();
     for (int i = 0; is("flood") && i < 200000; i++)
+        puts("a line of no interest");
+    while (is("endless_flood"))
         puts("a line of no interest");
     if (is("round_up"))
         fesetround(FE_UPWARD);
@@ -55,6 +85,9 @@ static gg_backend_status forward(void *instance, gg_backend_call *call) {
     }
     if (unruly && is("silent"))
         return GG_BACKEND_OK;
+    if (unruly && is("huge"))
+        return call->result(call, 0, 1, (int64_t[]){(int64_t)1 << 50}) ? GG_BACKEND_FAILED
+                                                                       : GG_BACKEND_OK;
     float *y = unruly && is("shape") ? call->result(call, 0, 2, (int64_t[]){1, count})->data
                                      : call->result(call, 0, x->rank, x->shape)->data;
     for (int64_t i = 0; i < count; i++)
