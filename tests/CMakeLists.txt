@@ -17,7 +17,7 @@ target_compile_definitions(test_support PUBLIC GG_SOURCE_DIR="${PROJECT_SOURCE_D
                            GG_BUILD_DIR="${PROJECT_BINARY_DIR}" GG_SHARED_DIR="${GG_SHARED_DIR}")
 
 add_custom_target(test_plugins ALL)
-file(GLOB sources CONFIGURE_DEPENDS plugins/*.c)
+file(GLOB sources CONFIGURE_DEPENDS plugins/*.c compatibility/*.c)
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
   add_library(test_plugin_${name} MODULE ${source})
@@ -27,6 +27,8 @@ foreach(source IN LISTS sources)
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins)
   add_dependencies(test_plugins test_plugin_${name})
 endforeach()
+set_property(TARGET test_plugin_first_release
+             PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/include)
 
 foreach(suite IN LISTS suites)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*.c)
@@ -51,6 +53,9 @@ foreach(suite IN LISTS suites)
     LABELS "unit;${suite}" TIMEOUT 900 COST 100 FAIL_REGULAR_EXPRESSION "Tested: 0 "
     ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
 endforeach()
+
+add_subdirectory(fuzz)
+target_link_libraries(test_harness PRIVATE fuzz_targets)
 
 # ctest hides the output of a suite that passes, and with it Criterion's own skips.
 add_test(NAME unit/shared-data

@@ -2,7 +2,7 @@
 set(here ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(OUTPUT ${here}/tensor.pb-c.c ${here}/tensor.pb-c.h DEPENDS tensor.proto
   COMMAND ${PROTOC_C} --proto_path=${CMAKE_CURRENT_SOURCE_DIR} --c_out=${here} tensor.proto)
-add_library(exec_protocol STATIC files.c process.c protocol.c ${here}/tensor.pb-c.c)
+add_library(exec_protocol STATIC files.c process.c protocol.c reply.c ${here}/tensor.pb-c.c)
 target_include_directories(exec_protocol PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(exec_protocol SYSTEM PUBLIC ${here})
 target_link_libraries(exec_protocol PUBLIC PkgConfig::PROTOBUF_C)

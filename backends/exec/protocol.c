@@ -3,6 +3,7 @@
 
 #include "files.h"
 #include "process.h"
+#include "reply.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -23,24 +24,6 @@ typedef struct {
     int has_gradients;
 } prepared;
 
-// What follows `word` and a space, or NULL if the line starts otherwise.
-static const char *after(const char *line, const char *word) {
-    size_t length = strlen(word);
-    if (strncmp(line, word, length) != 0 || (line[length] && line[length] != ' '))
-        return NULL;
-    return line + length + (line[length] == ' ');
-}
-
-static void unescape(char *text) {
-    char *out = text;
-    for (; *text; text++)
-        if (text[0] == '\\' && (text[1] == 'n' || text[1] == '\\'))
-            *out++ = *++text == 'n' ? '\n' : '\\';
-        else
-            *out++ = *text;
-    *out = '\0';
-}
-
 // Once the program is at work, the worker ends as the program did. So the case is a `crash` with
 // the program's last output, and the next case starts both afresh.
 static gg_backend_status on_end(program *p, gg_backend_error *error) {
@@ -59,20 +42,15 @@ static gg_backend_status on_end(program *p, gg_backend_error *error) {
 
 // The rest of the line is left in `error`, even after "ok".
 static gg_backend_status await_reply(program *p, gg_backend_error *error) {
-    static const char *const words[] = {[GG_BACKEND_OK] = "ok",
-                                        [GG_BACKEND_FAILED] = "error",
-                                        [GG_BACKEND_UNSUPPORTED] = "unsupported",
-                                        [GG_BACKEND_UNAVAILABLE] = "unavailable"};
     char line[2 * sizeof error->text];
     while (gg_process_receive(&p->process, line, sizeof line)) {
-        unescape(line);
         const char *text;
-        for (gg_backend_status status = 0; status <= GG_BACKEND_UNAVAILABLE; status++)
-            if ((text = after(line, words[status])))
-                return gg_report(error, status, "%s", text);
-        if (!p->ready && (text = after(line, "version"))) {
+        gg_reply reply = gg_reply_parse(line, &text);
+        if (reply <= GG_REPLY_UNAVAILABLE)
+            return gg_report(error, (gg_backend_status)reply, "%s", text);
+        if (!p->ready && reply == GG_REPLY_VERSION) {
             snprintf(p->version, sizeof p->version, "%.255s", text);
-        } else if (!p->ready && (text = after(line, "device"))) {
+        } else if (!p->ready && reply == GG_REPLY_DEVICE) {
             snprintf(p->device, sizeof p->device, "%.255s", text);
         } else {
             // The next line could be taken for the answer to a later request.
@@ -143,7 +121,7 @@ static gg_backend_status prepare(void *instance, const gg_backend_model *model, 
         discard(s);
         return status;
     }
-    s->has_gradients = after(error->text, "gradients") != NULL;
+    s->has_gradients = gg_reply_after(error->text, "gradients") != NULL;
     *session = s;
     return GG_BACKEND_OK;
 }

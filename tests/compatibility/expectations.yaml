@@ -1,0 +1,2 @@
+- {case: "gemm[m=3]", backend: faulty, dtype: float32, reason: a planted fault}
+- {case: "soft*", backend: faulty, reason: a fault that may not show, sometimes: true}
