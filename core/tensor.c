@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Atomic int64_t live_elements; // of all tensors, which is what the limit on memory counts
-
 static gg_status describe(gg_dtype type, const gg_shape *shape, gg_tensor **tensor) {
     GG_TRY(gg_shape_check(shape));
     gg_tensor *made = calloc(1, sizeof *made);
@@ -26,9 +24,8 @@ static gg_status describe(gg_dtype type, const gg_shape *shape, gg_tensor **tens
 gg_status gg_tensor_create(gg_dtype type, const gg_shape *shape, gg_tensor **tensor) {
     GG_TRY(gg_shape_check(shape));
     size_t count = (size_t)gg_shape_count(shape);
-    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY,
-                             ((double)live_elements + (double)count) * sizeof(gg_element)),
-              "with a tensor of shape %s", GG_SHAPE_TEXT(shape));
+    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, (double)count * sizeof(gg_element)),
+              "a tensor of shape %s", GG_SHAPE_TEXT(shape));
     gg_element *elements = calloc(count ? count : 1, sizeof *elements);
     if (!elements || describe(type, shape, tensor) != GG_OK) {
         free(elements);
@@ -36,7 +33,6 @@ gg_status gg_tensor_create(gg_dtype type, const gg_shape *shape, gg_tensor **ten
     }
     gg_prefer_huge_pages(elements, count * sizeof *elements);
     (*tensor)->elements = elements;
-    live_elements += (int64_t)count;
     return GG_OK;
 }
 
@@ -112,12 +108,10 @@ gg_tensor *gg_tensor_retain(const gg_tensor *tensor) {
 void gg_tensor_release(gg_tensor *tensor) {
     if (!tensor || --tensor->references > 0)
         return;
-    if (tensor->owner) {
+    if (tensor->owner)
         gg_tensor_release(tensor->owner);
-    } else {
-        live_elements -= tensor->count;
+    else
         free(tensor->elements);
-    }
     free(tensor);
 }
 

@@ -11,7 +11,7 @@ static const char *scratch;
 
 void gg_fuzz_start(const char *folder) {
     static const char *const limits[][2] = {
-        {"GRADGATE_MAX_MEMORY", "512K"}, {"GRADGATE_MAX_NODES", "1000"},
+        {"GRADGATE_MAX_MEMORY", "64K"}, {"GRADGATE_MAX_NODES", "1000"},
         {"GRADGATE_MAX_TRIPS", "20"},    {"GRADGATE_MAX_YAML_ITEMS", "20000"},
         {"GRADGATE_MAX_SWEEP", "200"},
     };
