@@ -188,6 +188,7 @@ static gg_status judge_training_case(judgement *j, const gg_yaml *train) {
     run.resume = j->settings->resume ? resume_point(j) : NULL;
     gg_status status = gg_train(&run);
     j->anything_compared |= run.compared;
+    j->backend_worked |= run.slots_ran;
     return status == GG_MISBEHAVED && j->failed ? GG_OK : status;
 }
 

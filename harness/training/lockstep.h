@@ -16,8 +16,9 @@ struct gg_module {
     int rank_count;
     gg_ranks ranks; // started only if there are several
     unsigned lacks; // a bit for each slot that the backend does not have
-    bool reduced;   // the ranks' accumulators are their mean
-    double used;    // the most in the step that is under way
+    bool ran_slots;
+    bool reduced; // the ranks' accumulators are their mean
+    double used;  // the most in the step that is under way
 };
 
 bool gg_module_is_reference(const gg_module *m);

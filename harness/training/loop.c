@@ -3,6 +3,7 @@
 
 #include "harness/judge/result.h"
 #include "harness/training/checkpoint.h"
+#include "harness/training/free_run.h"
 #include "reports/reports.h"
 
 #include <inttypes.h>
@@ -15,6 +16,7 @@ typedef struct {
     gg_arena *arena;
     gg_module *module;
     const gg_training_state *state;
+    gg_free_run free_run;
     gg_dataset data, eval_data;
     int64_t steps, first_step;
     int64_t step; // the one that is under way, from 1
@@ -45,6 +47,8 @@ static gg_status train_on_batch(loop *l, double weight, gg_step_report *total) {
     gg_status status = gg_dataset_batch(&arena, &l->data, l->state->batches, &batch);
     if (status == GG_OK)
         status = gg_module_train_step(l->module, &batch, weight, &report);
+    if (status == GG_OK)
+        gg_free_run_train(&l->free_run, &batch, weight);
     gg_arena_free(&arena);
     total->loss += weight * report.loss;
     total->reference_loss += weight * report.reference_loss;
@@ -71,6 +75,8 @@ static gg_status take_step(loop *l) {
     if (update.skipped)
         json_array_append_new(json_object_get(l->json, "skipped"), json_integer(l->step));
     GG_TRY(status);
+    if (l->free_run.module)
+        append_number(l->json, "drift", total.loss - gg_free_run_end_step(&l->free_run, rate));
     return gg_module_reset(l->module, !l->spec->eager_reset);
 }
 
@@ -110,6 +116,8 @@ static gg_status take_steps(loop *l) {
         GG_TRY(resume(l));
     l->first_step = l->state->step;
     json_object_set_new(l->json, "first_step", json_integer(l->first_step));
+    if (l->run->config.worker->spec->path)
+        gg_free_run_start(&l->free_run, &l->run->config, l->state);
     while (l->state->step < l->steps) {
         l->step = l->state->step + 1;
         GG_TRY(take_step(l));
@@ -173,6 +181,8 @@ gg_status gg_train(gg_training_run *run) {
                        "reference_loss", "used", "skipped", "eval");
     json_object_set_new(run->config.result, "training", l.json);
     gg_status status = run_module(&l);
+    run->slots_ran = gg_module_ran_slots(l.module);
+    gg_free_run_stop(&l.free_run);
     gg_module_destroy(l.module);
     return status;
 }

@@ -10,6 +10,7 @@ typedef struct gg_training_run {
     bool compared;           // the reference was held to a recording
     const char *checkpoints; // the folder to write them into, or NULL
     const char *resume;      // the one to start from, or NULL
+    bool slots_ran;          // the backend did some of the loop's own work
 } gg_training_run;
 
 // Fills the result's `training`. A fault ends the run with the status of the step that found it.

@@ -141,6 +141,10 @@ void gg_module_destroy(gg_module *m) {
     free(m);
 }
 
+bool gg_module_ran_slots(const gg_module *module) {
+    return module->ran_slots;
+}
+
 const gg_training_state *gg_module_state(const gg_module *module) {
     return &module->state;
 }

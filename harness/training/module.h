@@ -68,6 +68,9 @@ gg_status gg_module_optimizer_step(gg_module *module, double rate, gg_step_repor
 
 gg_status gg_module_reset(gg_module *module, bool lazy);
 
+// Whether the backend has done the work of any training slot.
+bool gg_module_ran_slots(const gg_module *module);
+
 // Valid until the next call that changes the module.
 const gg_training_state *gg_module_state(const gg_module *module);
 

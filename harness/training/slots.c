@@ -249,6 +249,7 @@ gg_status gg_judge_slot(gg_module *m, gg_slot_call *call) {
         note_fallback(&j);
     for (j.rank = 0; status == GG_OK && j.rank < m->rank_count; j.rank++)
         GG_TRY(judge_rank(&j, overflows[j.rank]));
+    m->ran_slots |= status == GG_OK;
     keep_changes(m, call, in_buffers);
     return GG_OK;
 }

@@ -1,4 +1,4 @@
-// A training run's curves: both losses, and the allowance used at each step.
+// A training run's curves: both losses, the allowance used at each step, and the drift of a free run.
 "use strict";
 
 const CHART = {width: 520, height: 220, left: 62, right: 14, top: 10, bottom: 26};
@@ -63,6 +63,14 @@ function lossChart({loss, reference_loss: reference = []}, first) {
   ], {first, ticks: ticksAround(...ends), spell: String});
 }
 
+function driftChart({drift: values}, first) {
+  const ends = [Math.min, Math.max].map((pick) => values.filter(isPlottable).reduce((a, b) => pick(a, b), 0));
+  const spell = (drift) => drift && Math.abs(drift) < 1e-3 ? drift.toExponential() : String(drift);
+  return chart("Drift, not judged", [
+    {label: "backend's loss less that of a free run", style: "main", values},
+  ], {first, ticks: ticksAround(...ends), spell});
+}
+
 const spellPower = (share) => share < 1e3 ? spellShare(share) : `1e${Math.log10(share)}×`;
 
 // On a logarithmic axis, to whose ends the values are held.
@@ -80,6 +88,7 @@ function trainingCharts({training}) {
   const first = (training?.first_step ?? 0) + 1;
   return training?.loss?.length > 1 && [
     el("h3", "Training, by step"),
-    el("div.charts", lossChart(training, first), training.used && allowanceChart(training, first)),
+    el("div.charts", lossChart(training, first), training.used && allowanceChart(training, first),
+       training.drift && driftChart(training, first)),
   ];
 }

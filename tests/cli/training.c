@@ -84,6 +84,18 @@ Test(training, lazy_and_eager_reset_give_the_same_bits) {
     assert_values(dumped(eager, "param/w"), lazy->real, lazy->count, 0);
 }
 
+Test(training, the_free_run_beside_a_backend_is_the_references_own) {
+    const char *block = "steps: 3, batch: 2, accumulate: 2, optimizer: {type: adam, lr: 0.1}";
+    const json_t *alone = gg_test_json(trained(network, block, "reference"), "training.loss");
+    const json_t *beside = trained(network, block, "cpu");
+    for (size_t i = 0; i < 3; i++) {
+        double loss = json_real_value(json_array_get(gg_test_json(beside, "training.loss"), i));
+        double drift = json_real_value(json_array_get(gg_test_json(beside, "training.drift"), i));
+        cr_assert(drift != 0);
+        cr_assert_float_eq(loss - drift, json_real_value(json_array_get(alone, i)), 1e-12);
+    }
+}
+
 // The gradient is 31, and float16 ends at 65504: a scale of 4096 overflows, and 2048 does not.
 Test(training, a_step_that_overflows_is_skipped_and_halves_the_scale) {
     const char *backends[] = {"reference", "cpu"};
@@ -168,6 +180,12 @@ Test(training, a_plugin_is_told_the_mode_and_the_reference_fills_its_missing_slo
         trained(moded, "epochs: 2, optimizer: {type: sgd}, eval: {}", plugin("trainer", ""));
     cr_assert(gg_test_json(result, "fallback.accumulate"));
     cr_assert_not(gg_test_json(result, "fallback.SGD"));
+}
+
+Test(training, a_backend_that_has_only_an_optimizer_is_judged_on_that) {
+    trained(rows, "steps: 2, optimizer: {type: sgd}", plugin("trainer", ""));
+    gg_test_run run = train(rows, "steps: 2, optimizer: {type: adam}", plugin("trainer", ""));
+    assert_culprit(first_result(&run), "w", "optimizer");
 }
 
 Test(training, an_update_that_writes_past_its_buffer_fails) {
