@@ -12,6 +12,13 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+// Open MPI leaks, from components that it has unloaded by the time of the report.
+int __lsan_is_turned_off(void) {
+    return 1;
+}
+#endif
+
 static bool mpi_is_running(void) {
     int started, ended;
     MPI_Initialized(&started);

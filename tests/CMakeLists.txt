@@ -81,8 +81,12 @@ if(GG_PINNED_ONNXRUNTIME)
   # the one that came with it.
   if(GRADGATE_SANITIZE)
     get_filename_component(folder ${GG_PINNED_ONNXRUNTIME} DIRECTORY)
-    target_link_libraries(gradgate PRIVATE -Wl,--push-state,--no-as-needed
-                          ${folder}/libstdc++.so.6 -Wl,--pop-state)
+    foreach(program gradgate gradgate-rank)
+      if(TARGET ${program})
+        target_link_libraries(${program} PRIVATE -Wl,--push-state,--no-as-needed
+                              ${folder}/libstdc++.so.6 -Wl,--pop-state)
+      endif()
+    endforeach()
   endif()
 else()
   add_test(NAME onnxruntime/not-fetched COMMAND sh -c "exit ${skip_status}")

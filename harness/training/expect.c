@@ -30,13 +30,14 @@ static void add_term(gg_change *change, const gg_tensor *x, double factor, doubl
 // The norm is the root of a sum of `terms` squares.
 static void plan_clip(const gg_replica *replica, double max_norm, double *factor,
                       double *roundings) {
-    double squares = 0, terms = 0;
+    double squares = 0;
+    int64_t terms = 0;
     for (const gg_held *p = replica->parameters; p < replica->parameters + replica->count; p++)
         for (int64_t i = 0; p->used && i < p->tensors[GRADIENT]->count; i++, terms++)
             squares += p->tensors[GRADIENT]->real[i] * p->tensors[GRADIENT]->real[i];
     double ratio = max_norm / (sqrt(squares) + clip_epsilon);
     *factor = ratio > 1 ? 1 : ratio;
-    *roundings = ratio > 2 ? 1 : 1 + sqrt(terms) / 2;
+    *roundings = ratio > 2 ? 1 : 1 + sqrt((double)terms) / 2;
 }
 
 static gg_status expect_gradients(gg_slot_call *c, int rank) {

@@ -54,12 +54,15 @@ static char **environment(gg_arena *arena) {
 }
 
 static gg_status launch(gg_arena *arena, int count, const char *socket_path, pid_t *launcher) {
-    static const char *const settings[][2] = {{"btl", "self,vader"},
-                                              {"btl_vader_single_copy_mechanism", "none"},
-                                              {"pml", "ob1"},
-                                              {"oob_tcp_if_include", "lo"},
-                                              {"plm_rsh_agent", "false"},
-                                              {"mpi_yield_when_idle", "1"}};
+    // Jobs that share a session folder race to make and remove it. mpirun empties it first.
+    const char *session = gg_format(arena, "%s-mpi", gg_path_folder(arena, socket_path));
+    const char *const settings[][2] = {{"orte_top_session_dir", session},
+                                       {"btl", "self,vader"},
+                                       {"btl_vader_single_copy_mechanism", "none"},
+                                       {"pml", "ob1"},
+                                       {"oob_tcp_if_include", "lo"},
+                                       {"plm_rsh_agent", "false"},
+                                       {"mpi_yield_when_idle", "1"}};
     const char *fixed[] = {rank_program(arena),
                            "--launch",
                            find_launcher(arena),

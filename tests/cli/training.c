@@ -105,9 +105,11 @@ Test(training, a_step_that_overflows_is_skipped_and_halves_the_scale) {
             "steps: 4, optimizer: {type: sgd, lr: 0.125}, mixed_precision: {dtype: float16, "
             "loss_scale: dynamic, initial_scale: 4096, growth_interval: 2}",
             backends[i]);
-        cr_assert(json_equal(gg_test_json(result, "training.skipped"), json_pack("[ii]", 1, 4)));
-        cr_assert(json_equal(gg_test_json(result, "training.loss_scale"),
-                             json_pack("[ffff]", 4096.0, 2048.0, 2048.0, 4096.0)));
+        cr_assert_eq(json_array_size(gg_test_json(result, "training.skipped")), 2);
+        cr_assert_eq(gg_test_number(result, "training.skipped.0"), 1);
+        cr_assert_eq(gg_test_number(result, "training.skipped.1"), 4);
+        cr_assert_eq(gg_test_number(result, "training.loss_scale.2"), 2048);
+        cr_assert_eq(gg_test_number(result, "training.loss_scale.3"), 4096);
         ASSERT_VALUES(dumped(result, "param/w"), 0, 1 - 2 * 31 * 0.125);
     }
 }

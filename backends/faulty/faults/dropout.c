@@ -1,4 +1,4 @@
-// Faults of Dropout's gradient, and the training mode that the cpu backend lacks.
+// Faults of Dropout's gradient, with a forward kernel whose mask they can draw again.
 #include <stdlib.h>
 
 #include "faulty/fault.h"
