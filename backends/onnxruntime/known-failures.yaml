@@ -25,25 +25,36 @@
 - case: gemm_no_terms
   backend: onnxruntime
   reason: with an inner size of 0, beta is ignored
-- case: max_pool_infinities
+- case: [max_pool_infinities, global_max_pool_infinities, max_roi_pool_infinities]
   backend: onnxruntime
   dtype: float32
   reason: a window of -inf gives the lowest finite number
-- case: "mod_int64[fmod=1]"
+- case: ["mod_int64[fmod=1]", pow_large_int64]
   backend: onnxruntime
   reason: int64 is taken through float64, which drops its low bits
 - case: one_hot_float_indices
   backend: onnxruntime
   reason: an index with a fraction matches no class; the specification casts it to int64
-- case: prelu_special_values
+- case: [prelu_special_values, prelu_type_limits]
   backend: onnxruntime
   reason: an infinite input gives NaN
 - case: reduce_log_sum_exp_all_minus_inf
   backend: onnxruntime
   reason: a reduction of nothing but -inf gives NaN
-- case: [reduce_max_nan, reduce_min_nan]
+- case: [reduce_max_nan, reduce_min_nan, reduce_max_type_limits, reduce_min_type_limits]
   backend: onnxruntime
   reason: a NaN is dropped unless it comes first
+- case: lrn_stray_nan
+  backend: onnxruntime
+  reason: a NaN or an infinity stays in the sliding sum, and spoils every later channel
+- case: quantize_linear_type_limits
+  backend: onnxruntime
+  dtype: float16
+  reason: a float16 quotient is truncated, not rounded
+- case: mish_large_logits
+  backend: onnxruntime
+  dtype: float16
+  reason: before opset 22, Softplus in float16 overflows from 11.1 up; Mish's gradient has one
 - case: reduce_log_sum_of_nothing
   backend: onnxruntime
   reason: the optimiser removes an Expand that takes a size from 1 to 0
@@ -74,6 +85,10 @@
 - case: [layer_normalization_large_mean, group_normalization_large_mean]
   backend: onnxruntime
   reason: the variance is taken in one pass, which cancels when the mean is large
+- case: attention_half_sum
+  backend: onnxruntime
+  dtype: float16
+  reason: the weighted sum is kept in float16, so that a mean of 2,563 ones comes to 1.011
 - case: "dft_long[length=400]"
   backend: onnxruntime
   reason: where the length is no power of two, the error grows in proportion to it

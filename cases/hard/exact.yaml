@@ -81,3 +81,73 @@
     x: {shape: [7, 3], fill: exact}
     indices: {shape: [515, 3], fill: {integers: [0, 6]}}
     updates: {shape: [515, 3], fill: exact}
+
+- name: reduce_sum_exact_columns
+  op: ReduceSum
+  <<: *exact
+  inputs: {x: {shape: [251, 9], fill: exact}, axes: {values: [0]}}
+- name: reduce_l1_exact_columns
+  op: ReduceL1
+  <<: *exact
+  inputs: {x: {shape: [251, 9], fill: exact}, axes: {values: [0]}}
+- name: reduce_sum_square_exact_columns
+  op: ReduceSumSquare
+  <<: *exact
+  inputs: {x: {shape: [251, 9], fill: exact}, axes: {values: [0]}}
+- name: reduce_sum_exact_rows
+  op: ReduceSum
+  <<: *exact
+  inputs: {x: {shape: [9, 251], fill: exact}, axes: {values: [1]}}
+- name: reduce_l1_exact_rows
+  op: ReduceL1
+  <<: *exact
+  inputs: {x: {shape: [9, 251], fill: exact}, axes: {values: [1]}}
+- name: reduce_sum_square_exact_rows
+  op: ReduceSumSquare
+  <<: *exact
+  inputs: {x: {shape: [9, 251], fill: exact}, axes: {values: [1]}}
+- name: sub_exact
+  op: Sub
+  <<: *exact
+  inputs: {a: {shape: [129, 33], fill: exact}, b: {shape: [33], fill: exact}}
+- name: sum_exact
+  op: Sum
+  <<: *exact
+  inputs: {a: {shape: [129, 33], fill: exact}, b: {shape: [33], fill: exact}}
+- name: expand_exact
+  op: Expand
+  <<: *exact
+  inputs: {x: {shape: [1, 9], fill: exact}, shape: {values: [251, 9]}}
+- name: tile_exact
+  op: Tile
+  <<: *exact
+  inputs: {x: {shape: [2, 9], fill: exact}, repeats: {values: [67, 3]}}
+- name: gather_elements_exact
+  op: GatherElements
+  <<: *exact
+  inputs: {x: {shape: [7, 3], fill: exact}, indices: {shape: [515, 3], fill: {integers: [-7, 6]}}}
+- name: gather_nd_exact
+  op: GatherND
+  <<: *exact
+  inputs:
+    x: {shape: [3, 3, 5], fill: exact}
+    indices: {shape: [515, 2], fill: {integers: [-3, 2]}}
+- name: scatter_nd_exact
+  op: ScatterND
+  <<: *exact
+  attributes: {reduction: add}
+  inputs:
+    x: {shape: [7, 3], fill: exact}
+    indices: {shape: [515, 1], fill: {integers: [0, 6]}}
+    updates: {shape: [515, 3], fill: exact}
+- name: col2im_exact
+  op: Col2Im
+  <<: *exact
+  inputs:
+    x: {shape: [1, 18, 63], fill: exact}
+    image_shape: {values: [9, 11]}
+    block_shape: {values: [3, 3]}
+- name: causal_conv_with_state_exact
+  op: CausalConvWithState
+  <<: *exact
+  inputs: {x: {shape: [2, 3, 67], fill: exact}, weight: {shape: [3, 1, 4], fill: exact}}

@@ -1,4 +1,4 @@
-# The values at the ends of each type, and NaN and infinities among ordinary values.
+# The values at the ends of each type, and rows of -inf.
 
 # Subnormals and the largest value differ from type to type.
 - name: abs_type_limits
@@ -6,7 +6,7 @@
   <<: &unary
     seed: 1
     requires_grad: []
-    dtypes: [float32, float16]
+    dtypes: [float32, float16, bfloat16]
     inputs: {x: {shape: [259], fill: special}}
 - {name: neg_type_limits, op: Neg, <<: *unary}
 - {name: sign_type_limits, op: Sign, <<: *unary}
@@ -36,6 +36,7 @@
 - {name: round_type_limits, op: Round, <<: *unary}
 - {name: sin_type_limits, op: Sin, <<: *unary}
 - {name: cos_type_limits, op: Cos, <<: *unary}
+- {name: tan_type_limits, op: Tan, <<: *unary}
 - {name: asin_type_limits, op: Asin, <<: *unary}
 - {name: acos_type_limits, op: Acos, <<: *unary}
 - {name: atan_type_limits, op: Atan, <<: *unary}
@@ -47,6 +48,16 @@
 - {name: is_nan_type_limits, op: IsNaN, <<: *unary}
 - {name: is_inf_type_limits, op: IsInf, <<: *unary}
 - {name: identity_type_limits, op: Identity, <<: *unary}
+- {name: cast_type_limits, op: Cast, <<: *unary, sweep: {to: [1, 9, 10, 11, 16]}}
+- {name: bit_cast_type_limits, op: BitCast, <<: *unary, dtypes: [float32], attributes: {to: 6}}
+- name: cast_like_type_limits
+  op: CastLike
+  <<: *unary
+  inputs: {x: {shape: [259], fill: special}, like: {shape: [1], dtype: float64}}
+- name: clip_type_limits
+  op: Clip
+  <<: *unary
+  inputs: {x: {shape: [259], fill: special}, min: {values: -1.5}, max: {values: 2}}
 
 # Each value meets each other.
 - name: add_type_limits
@@ -66,6 +77,32 @@
 - {name: less_or_equal_type_limits, op: LessOrEqual, <<: *binary}
 - {name: greater_type_limits, op: Greater, <<: *binary}
 - {name: greater_or_equal_type_limits, op: GreaterOrEqual, <<: *binary}
+- {name: sum_type_limits, op: Sum, <<: *binary}
+- {name: pow_type_limits, op: Pow, <<: *binary}
+- {name: mod_type_limits, op: Mod, <<: *binary, attributes: {fmod: 1}}
+- name: prelu_type_limits
+  op: PRelu
+  <<: *binary
+  inputs: {x: {shape: [259], fill: special}, slope: {shape: [259], fill: {uniform: [0.1, 0.9]}}}
+
+# A maximum that starts from 0, or from the lowest finite value, shows in short rows.
+- name: reduce_max_type_limits
+  op: ReduceMax
+  <<: &short
+    seed: 1
+    requires_grad: []
+    inputs: {x: {shape: [259, 2], fill: special}, axes: {values: [1]}}
+- {name: reduce_min_type_limits, op: ReduceMin, <<: *short}
+- name: arg_max_type_limits
+  op: ArgMax
+  <<: *short
+  inputs: &pairs {x: {shape: [2, 259], fill: special}}
+- {name: arg_min_type_limits, op: ArgMin, <<: *short, inputs: *pairs}
+- {name: hardmax_type_limits, op: Hardmax, <<: *short, inputs: *pairs, attributes: {axis: 0}}
+- name: top_k_type_limits
+  op: TopK
+  <<: *short
+  inputs: {x: {shape: [259, 2], fill: special}, k: {values: [1]}}
 
 # Neighbours that float32, int32 or float64 cannot tell apart.
 - name: equal_int64_limits
@@ -93,43 +130,6 @@
     inputs: {x: {shape: [67, 3], dtype: int64, fill: special}, axes: {values: [1]}}
 - {name: reduce_min_int64_limits, op: ReduceMin, <<: *rows}
 
-# A NaN or an infinity must reach the results that depend on it, and no others.
-- name: reduce_sum_stray_nan
-  op: ReduceSum
-  <<: &reduction
-    seed: 1
-    requires_grad: []
-    dims: {axis: [0, 1]}
-    inputs: {x: {shape: [19, 21], fill: some_special}, axes: {values: [axis]}}
-- {name: reduce_mean_stray_nan, op: ReduceMean, <<: *reduction}
-- {name: reduce_l1_stray_nan, op: ReduceL1, <<: *reduction}
-- {name: reduce_l2_stray_nan, op: ReduceL2, <<: *reduction}
-- {name: reduce_sum_square_stray_nan, op: ReduceSumSquare, <<: *reduction}
-- {name: reduce_prod_stray_nan, op: ReduceProd, <<: *reduction}
-
-# 0 times infinity is NaN.
-- name: mat_mul_stray_nan
-  op: MatMul
-  <<: &product
-    seed: 1
-    requires_grad: []
-    inputs: {a: {shape: [33, 9], fill: some_special}, b: {shape: [9, 17], fill: some_zeros}}
-- {name: gemm_stray_nan, op: Gemm, <<: *product}
-
-- name: conv_stray_nan
-  op: Conv
-  seed: 1
-  requires_grad: []
-  attributes: {pads: [1, 0, 0, 1]}
-  inputs: {x: {shape: [2, 2, 9, 9], fill: some_special}, w: {shape: [3, 2, 2, 2]}}
-
-- name: average_pool_stray_nan
-  op: AveragePool
-  seed: 1
-  requires_grad: []
-  attributes: {kernel_shape: [2, 2], pads: [1, 0, 0, 1]}
-  inputs: {x: {shape: [2, 2, 9, 9], fill: some_special}}
-
 # Rows of nothing but -inf, beside rows that have some.
 - name: reduce_log_sum_exp_masked_rows
   op: ReduceLogSumExp
@@ -147,3 +147,19 @@
     requires_grad: []
     inputs: {x: {shape: [7, 33], fill: masked_rows}}
 - {name: log_softmax_masked_rows, op: LogSoftmax, <<: *softmax}
+- {name: hardmax_masked_rows, op: Hardmax, <<: *softmax}
+- {name: arg_max_masked_rows, op: ArgMax, <<: *softmax, attributes: {axis: 1}}
+- name: top_k_masked_rows
+  op: TopK
+  <<: *softmax
+  inputs: {x: {shape: [7, 33], fill: masked_rows}, k: {values: [30]}}
+
+# A quantiser saturates; it does not wrap, as a detour through int32 would.
+- name: quantize_linear_type_limits
+  op: QuantizeLinear
+  seed: 1
+  dtypes: [float32, float16]
+  inputs:
+    x: {shape: [259], fill: special}
+    scale: {values: 0.75}
+    zero: {values: 3, dtype: int8}

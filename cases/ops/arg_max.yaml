@@ -119,3 +119,10 @@
   op: Hardmax
   seed: 1
   inputs: {x: {shape: [0, 3]}}
+
+- name: hardmax_flattened_axis
+  op: Hardmax
+  seed: 1
+  opset: 11
+  attributes: {axis: 2}
+  inputs: {x: {shape: [2, 3, 5]}}

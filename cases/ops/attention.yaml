@@ -150,3 +150,15 @@
           inputs: [shares]
           outputs: [squares]
           graph: [{op: Mul, inputs: [shares, shares], outputs: [squares]}]
+
+- name: attention_softmax_precision
+  op: Attention
+  seed: 1
+  attributes: {softmax_precision: 10}
+  inputs: {q: {shape: [1, 2, 3, 5]}, k: {shape: [1, 2, 17, 5]}, v: {shape: [1, 2, 17, 3]}}
+
+- name: flex_attention_softmax_precision
+  op: ai.onnx.preview.FlexAttention
+  seed: 1
+  attributes: {softmax_precision: 10}
+  inputs: {q: {shape: [1, 2, 3, 5]}, k: {shape: [1, 2, 17, 5]}, v: {shape: [1, 2, 17, 3]}}

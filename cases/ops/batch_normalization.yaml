@@ -121,3 +121,15 @@
     bias: {shape: [2]}
     mean: {shape: [2]}
     var: {shape: [2], fill: {uniform: [0.25, 2]}}
+
+- name: batch_normalization_opset6
+  op: BatchNormalization
+  seed: 1
+  opset: 6
+  attributes: {is_test: 1}
+  inputs:
+    x: {shape: [2, 3, 5]}
+    scale: {shape: [3]}
+    bias: {shape: [3]}
+    mean: {shape: [3]}
+    var: {shape: [3], fill: {uniform: [0.25, 2]}}

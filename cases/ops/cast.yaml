@@ -145,3 +145,10 @@
   inputs:
     x: {shape: [67], fill: {uniform: [0.01, 9]}}
     like: {shape: [2], dtype: float8e8m0, fill: 1}
+
+- name: cast_opset5
+  op: Cast
+  seed: 1
+  opset: 5
+  sweep: {to: [FLOAT16, DOUBLE]}
+  inputs: {x: {shape: [67]}}

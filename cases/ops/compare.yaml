@@ -239,4 +239,18 @@
   seed: 1
   opset: 6
   attributes: {broadcast: 1, axis: 1}
-  inputs: {a: {shape: [2, 3, 3]}, b: {shape: [3]}}
+  inputs: {a: {shape: [2, 17, 17]}, b: {shape: [17]}}
+
+- name: less_opset6_axis
+  op: Less
+  seed: 1
+  opset: 6
+  attributes: {broadcast: 1, axis: 1}
+  inputs: {a: {shape: [2, 17, 17]}, b: {shape: [17]}}
+
+- name: equal_opset6_axis
+  op: Equal
+  seed: 1
+  opset: 6
+  attributes: {broadcast: 1, axis: 1}
+  inputs: {a: {shape: [2, 17, 17], dtype: int32}, b: {shape: [17], dtype: int32}}

@@ -56,3 +56,10 @@
     b: {shape: [3, 2]}
   graph:
     - {op: Concat, inputs: [a, b, a], outputs: [y], attributes: {axis: 1}}
+
+- name: concat_opset3
+  op: Concat
+  seed: 1
+  opset: 3
+  attributes: {axis: 0}
+  inputs: {a: {shape: [3, 5]}, b: {shape: [3, 5]}}

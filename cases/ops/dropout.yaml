@@ -56,3 +56,10 @@
   attributes: {ratio: 0.25}
   sweep: {is_test: [0, 1]}
   inputs: {x: {shape: [67]}}
+
+- name: dropout_opset6_ratio_zero
+  op: Dropout
+  seed: 1
+  opset: 6
+  attributes: {ratio: 0.0}
+  inputs: {x: {shape: [67]}}

@@ -95,3 +95,10 @@
   seed: 1
   opset: 1
   inputs: {x: {shape: [67]}}
+
+- name: selu_opset1_attributes
+  op: Selu
+  seed: 1
+  opset: 1
+  attributes: {alpha: 0.5, gamma: 2.0}
+  inputs: {x: {shape: [67]}}

@@ -90,3 +90,10 @@
     a: {shape: [3, 17], dtype: int32}
     b: {shape: [17, 5], dtype: int32}
     c: {shape: [5], dtype: int32}
+
+- name: gemm_opset6
+  op: Gemm
+  seed: 1
+  opset: 6
+  attributes: {broadcast: 1}
+  inputs: {a: {shape: [3, 5]}, b: {shape: [5, 7]}, c: {shape: [7]}}

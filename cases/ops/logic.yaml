@@ -16,7 +16,7 @@
   seed: 1
   opset: 6
   attributes: {broadcast: 1, axis: 1}
-  inputs: {a: {shape: [2, 3, 3]}, b: {shape: [3]}}
+  inputs: {a: {shape: [2, 17, 17]}, b: {shape: [17]}}
 
 - name: or
   op: Or
@@ -34,7 +34,7 @@
   seed: 1
   opset: 6
   attributes: {broadcast: 1, axis: 1}
-  inputs: {a: {shape: [2, 3, 3]}, b: {shape: [3]}}
+  inputs: {a: {shape: [2, 17, 17]}, b: {shape: [17]}}
 
 - name: xor
   op: Xor
@@ -52,7 +52,7 @@
   seed: 1
   opset: 6
   attributes: {broadcast: 1, axis: 1}
-  inputs: {a: {shape: [2, 3, 3]}, b: {shape: [3]}}
+  inputs: {a: {shape: [2, 17, 17]}, b: {shape: [17]}}
 
 - name: not
   op: Not

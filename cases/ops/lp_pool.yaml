@@ -60,3 +60,17 @@
   seed: 1
   inputs:
     x: {shape: [5, 7, 2], fill: {choice: [0, 0, 0, -1, 2]}}
+
+- name: lp_pool_opset1
+  op: LpPool
+  seed: 1
+  opset: 1
+  attributes: {kernel_shape: [2, 3], p: 1.5}
+  inputs: {x: {shape: [1, 2, 5, 7]}}
+
+- name: global_lp_pool_opset1
+  op: GlobalLpPool
+  seed: 1
+  opset: 1
+  attributes: {p: 1.5}
+  inputs: {x: {shape: [1, 2, 5, 7]}}

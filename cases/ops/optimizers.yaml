@@ -97,3 +97,15 @@
     g2: {shape: [3, 5]}
     v1: {shape: [17]}
     v2: {shape: [3, 5]}
+
+- name: momentum_attributes
+  op: ai.onnx.preview.training.Momentum
+  seed: 1
+  attributes: {alpha: 0.5, beta: 0.25, norm_coefficient: 0.05, mode: standard}
+  outputs: 2
+  inputs:
+    rate: {shape: [], fill: 0.1}
+    count: {shape: [], fill: 3}
+    x: {shape: [67]}
+    g: {shape: [67]}
+    v: {shape: [67]}

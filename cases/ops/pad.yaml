@@ -68,3 +68,17 @@
   sweep: {mode: [constant, reflect]}
   inputs:
     x: {shape: [3, 5]}
+
+- name: pad_opset1
+  op: Pad
+  seed: 1
+  opset: 1
+  sweep: {paddings: [[1, 0, 2, 3], [2, 3, 1, 0]]}
+  inputs: {x: {shape: [3, 5]}}
+
+- name: pad_opset10
+  op: Pad
+  seed: 1
+  opset: 10
+  attributes: {pads: [2, 3, 1, 0], mode: edge}
+  inputs: {x: {shape: [3, 5]}}

@@ -1,5 +1,5 @@
 # The operators that only draw. A backend has numbers of its own, so these show that it runs and
-# gives the right type and shape.
+# gives the right type and shape. Only a distribution of no width has values that can be compared.
 
 - name: random_normal
   op: RandomNormal
@@ -42,6 +42,28 @@
   seed: 1
   attributes: {dtype: 1, seed: 7.0, low: -3.0, high: -1.0}
   inputs: {x: {shape: [67], dtype: int32}}
+
+- name: random_normal_no_width
+  op: RandomNormal
+  seed: 1
+  attributes: {shape: [67], mean: 5.0, scale: 0.0}
+
+- name: random_normal_like_no_width
+  op: RandomNormalLike
+  seed: 1
+  attributes: {mean: 5.0, scale: 0.0}
+  inputs: {x: {shape: [67]}}
+
+- name: random_uniform_no_width
+  op: RandomUniform
+  seed: 1
+  attributes: {shape: [67], low: 0.5, high: 0.5}
+
+- name: random_uniform_like_no_width
+  op: RandomUniformLike
+  seed: 1
+  attributes: {low: 0.5, high: 0.5}
+  inputs: {x: {shape: [67]}}
 
 - name: bernoulli
   op: Bernoulli

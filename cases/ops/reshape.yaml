@@ -44,3 +44,10 @@
   inputs:
     x: {shape: [4, 3], dtype: int64, fill: {choice: [9007199254740993, -9007199254740993, 4294967297, -1, 2]}}
     shape: {values: [-1]}
+
+- name: reshape_opset4
+  op: Reshape
+  seed: 1
+  opset: 4
+  attributes: {shape: [5, 6]}
+  inputs: {x: {shape: [2, 3, 5]}}

@@ -215,3 +215,25 @@
   sweep: {mode: [nearest, bilinear]}
   inputs:
     x: {shape: [1, 2, 4, 5]}
+
+- name: resize_opset18
+  op: Resize
+  seed: 1
+  opset: 18
+  attributes: {mode: linear}
+  sweep: {coordinate_transformation_mode: [align_corners, asymmetric]}
+  inputs: {x: {shape: [1, 2, 5, 7]}, roi: null, scales: null, sizes: {values: [1, 2, 9, 4]}}
+
+- name: upsample_opset6_taller
+  op: Upsample
+  seed: 1
+  opset: 6
+  attributes: {height_scale: 3.0, width_scale: 2.0}
+  inputs: {x: {shape: [1, 2, 4, 5]}}
+
+- name: upsample_opset7_wider
+  op: Upsample
+  seed: 1
+  opset: 7
+  attributes: {scales: [1.0, 1.0, 2.0, 3.0]}
+  inputs: {x: {shape: [1, 2, 4, 5]}}

@@ -117,3 +117,23 @@
     x: {shape: [19, 19]}
     indices: {shape: [3, 5], fill: {distinct: [0, 18]}}
     updates: {shape: [3, 5]}
+
+- name: scatter_elements_opset16
+  op: ScatterElements
+  seed: 1
+  opset: 16
+  sweep: {reduction: [add, mul]}
+  inputs:
+    x: {shape: [7, 3]}
+    indices: {shape: [17, 3], fill: {integers: [0, 6]}}
+    updates: {shape: [17, 3]}
+
+- name: scatter_nd_opset16
+  op: ScatterND
+  seed: 1
+  opset: 16
+  sweep: {reduction: [add, mul]}
+  inputs:
+    x: {shape: [7, 3]}
+    indices: {shape: [17, 1], fill: {integers: [0, 6]}}
+    updates: {shape: [17, 3]}

@@ -107,3 +107,15 @@
   graph:
     - {op: SequenceConstruct, inputs: [a, b, a], outputs: [list]}
     - {op: ConcatFromSequence, inputs: [list], outputs: [y], attributes: {axis: 1, new_axis: new}}
+
+- name: sequence_map_of_one_input
+  seed: 1
+  inputs: {x: {shape: [3, 5]}}
+  graph:
+    - {op: SplitToSequence, inputs: [x], outputs: [xs]}
+    - op: SequenceMap
+      inputs: [xs]
+      outputs: [ys]
+      attributes:
+        body: {inputs: [row], outputs: [t], graph: [{op: Tanh, inputs: [row], outputs: [t]}]}
+    - {op: ConcatFromSequence, inputs: [ys], outputs: [y], attributes: {axis: 0}}

@@ -68,3 +68,10 @@
   attributes: {starts: [1, -4], ends: [1000, -1], axes: [2, 1]}
   inputs:
     x: {shape: [4, 6, 5]}
+
+- name: slice_opset9_leading_axes
+  op: Slice
+  seed: 1
+  opset: 9
+  attributes: {starts: [2, -4], ends: [4, -1]}
+  inputs: {x: {shape: [5, 7, 3]}}

@@ -45,3 +45,10 @@
   attributes: {axes: [3, -3]}
   inputs:
     x: {shape: [3, 5]}
+
+- name: unsqueeze_opset11_last
+  op: Unsqueeze
+  seed: 1
+  opset: 11
+  attributes: {axes: [2]}
+  inputs: {x: {shape: [3, 5]}}

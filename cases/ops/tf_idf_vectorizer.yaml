@@ -28,3 +28,16 @@
   dims: {n: [1, 65]}
   inputs:
     x: {shape: [n], dtype: int32, fill: {integers: [0, 2]}}
+
+- name: tf_idf_vectorizer_more_unigrams
+  op: TfIdfVectorizer
+  seed: 1
+  attributes:
+    pool_int64s: [0, 1, 2, 3, 1, 2, 3, 0]
+    ngram_counts: [0, 4]
+    ngram_indexes: [0, 1, 2, 3, 4, 5]
+    mode: TF
+    min_gram_length: 1
+    max_gram_length: 2
+    max_skip_count: 0
+  inputs: {x: {shape: [65], fill: {integers: [0, 3]}}}

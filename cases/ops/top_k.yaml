@@ -51,3 +51,10 @@
   opset: 9
   attributes: {k: 2}
   inputs: {x: {shape: [3, 7]}}
+
+- name: top_k_k_attribute_one
+  op: TopK
+  seed: 1
+  opset: 9
+  attributes: {k: 1}
+  inputs: {x: {shape: [3, 17]}}

@@ -12,8 +12,8 @@ typedef struct {
 
 struct gg_named_fill {
     const char *name;
-    double (*real)(const draw *d);
-    int64_t (*whole)(const draw *d); // NULL if it has no meaning for integers
+    double (*real)(const draw *d); // either is NULL if the fill has no meaning for such types
+    int64_t (*whole)(const draw *d);
 };
 
 static int64_t one_of(const draw *d, int64_t count) {
@@ -42,6 +42,10 @@ static double some_special(const draw *d) {
     return choice < GG_COUNT(values) ? values[choice] : d->normal;
 }
 
+static double some_nans(const draw *d) {
+    return one_of(d, 32) ? d->normal : NAN;
+}
+
 static double some_zeros(const draw *d) {
     return one_of(d, 4) ? d->normal : copysign(0, d->normal);
 }
@@ -59,6 +63,12 @@ static int64_t exact_whole(const draw *d) {
 
 static double exact_real(const draw *d) {
     return (double)exact_whole(d);
+}
+
+// Every bit counts, past those of a float of the same width, yet a sum of 32 stays within the type.
+static int64_t large_integers(const draw *d) {
+    int64_t least = INT64_C(1) << (d->type->bits - 7), size = least + one_of(d, least);
+    return d->type->is_signed && d->normal < 0 ? -size : size;
 }
 
 static double large_logits(const draw *d) {
@@ -83,9 +93,11 @@ static double wide_range(const draw *d) {
 static const gg_named_fill fills[] = {
     {"special", special_real, special_whole},
     {"some_special", some_special},
+    {"some_nans", some_nans},
     {"some_zeros", some_zeros},
     {"masked_rows", masked_rows},
     {"exact", exact_real, exact_whole},
+    {"large_integers", NULL, large_integers},
     {"large_logits", large_logits},
     {"large_mean", large_mean},
     {"large_squares", large_squares},
@@ -106,7 +118,7 @@ gg_status gg_named_fill_draw(gg_arena *arena, const gg_source *source, gg_key ke
     const gg_named_fill *fill = source->named;
     const gg_shape *shape = &source->shape;
     bool real = gg_is_real(source->type);
-    GG_REQUIRE(real || (fill->whole && GG_INTEGERS & GG_TYPE_BIT(source->type)),
+    GG_REQUIRE(real ? fill->real != NULL : (fill->whole && GG_INTEGERS & GG_TYPE_BIT(source->type)),
                "the fill `%s` has no values of type %s", fill->name, gg_dtype_name(source->type));
     GG_TRY(gg_tensor_create_in(arena, real ? GG_FLOAT64 : source->type, shape, drawn));
     gg_tensor *t = *drawn;

@@ -2,6 +2,7 @@
 // operator's rounding bound, and a composite or a backward step to the noise of its body.
 #include "harness/judge/observe.h"
 
+#include "harness/judge/bias.h"
 #include "harness/judge/hidden_branches.h"
 #include "harness/judge/masks.h"
 #include "harness/judge/overflow.h"
@@ -41,6 +42,10 @@ static gg_status compute_expected(check *c) {
 }
 
 // Inputs that are rounded to p bits move a product by 2^(1-p); twice that covers truncation.
+static double bound_factor(gg_dtype type, int precision) {
+    return GG_BOUND_FACTOR * arithmetic_unit(type) + (precision ? ldexp(4, -precision) : 0);
+}
+
 static gg_status allow_by_bound(check *c) {
     gg_tensor **scales;
     GG_TRY(gg_bound_scales(&c->call, &scales));
@@ -49,9 +54,7 @@ static gg_status allow_by_bound(check *c) {
         if (!c->operation->outputs[k])
             continue;
         gg_dtype type = c->expected[k]->type;
-        double factor = !gg_is_floating(type) ? 1
-                                              : GG_BOUND_FACTOR * arithmetic_unit(type) +
-                                                    (precision ? ldexp(4, -precision) : 0);
+        double factor = gg_is_floating(type) ? bound_factor(type, precision) : 1;
         for (int64_t i = 0; scales[k] && i < scales[k]->count; i++)
             scales[k]->real[i] *= factor;
         c->allowances[k] = (gg_allowance){0, gg_smallest_normal(type),
@@ -280,6 +283,28 @@ static void doubt_open_integers(const check *c, const gg_attempt *attempt) {
                           kernel->call.node->name);
 }
 
+// Only under a `precision` rule: without one, the bound itself shows a truncation. A kernel's
+// allowances hold what the rule adds; a body's do not, until its noise is measured.
+static void judge_bias(const check *c, const gg_attempt *attempt, const gg_allowance *unmeasured) {
+    int precision = gg_world_precision(&c->o->world, c->operation);
+    double share = c->operation->role == GG_KERNEL
+                       ? bound_factor(GG_FLOAT32, 0) / bound_factor(GG_FLOAT32, precision)
+                       : 1;
+    for (int k = 0; precision && k < c->operation->output_count; k++) {
+        if (!c->operation->outputs[k])
+            continue;
+        gg_bias bias = gg_bias_measure(c->expected[k], attempt->outputs[k], &unmeasured[k], share);
+        if (gg_bias_fails(bias))
+            gg_blame(c->o, c->operation,
+                     gg_format(c->arena,
+                               "%s is biased %s zero, by %.2f units in the last place on average "
+                               "over %" PRId64 " elements",
+                               gg_result_name(c->arena, c->operation, k),
+                               bias.mean < 0 ? "towards" : "away from", fabs(bias.mean),
+                               bias.count));
+    }
+}
+
 static gg_status judge_attempts(check *c, const gg_attempts *attempts) {
     gg_observation *o = c->o;
     if (o->culprit.operation)
@@ -292,9 +317,13 @@ static gg_status judge_attempts(check *c, const gg_attempts *attempts) {
             allow_by_size(c, k);
     c->after_overflow = gg_follows_overflow(o, c->operation, c->inputs);
     o->nodes_checked += o->node_checks;
+    const gg_allowance *unmeasured =
+        gg_arena_copy(c->arena, c->allowances, c->operation->output_count, sizeof *unmeasured);
     for (int i = 0; i < attempts->count && !o->culprit.operation; i++)
         if (!is_malformed(c, &attempts->items[i]))
             GG_TRY(judge_values(c, &attempts->items[i]));
+    if (o->node_checks && !o->culprit.operation)
+        judge_bias(c, attempts->items, unmeasured);
     if (o->node_checks && !o->culprit.operation)
         doubt_open_integers(c, attempts->items);
     return GG_OK;

@@ -43,15 +43,17 @@ static gg_status lrn_forward(gg_call *call) {
 }
 
 // The power multiplies the relative error of its base by beta. Kernels slide the window by adding
-// and subtracting squares, so the rounding of all lower channels is still in the sum.
+// and subtracting squares, so the rounding of all lower channels is still in the sum. A NaN
+// or an infinity there may not stay in it.
 static gg_status lrn_bound(const gg_call *call, gg_tensor **scale) {
     const lrn_plan *plan = call->plan;
     lrn_plan seen = *plan;
     seen.below = plan->channels.length;
     for (int64_t i = 0; i < scale[0]->count; i++) {
         double base = plan->bias + plan->weight * window_squares(plan, call->in[0]->real, i);
+        double squares = window_squares(&seen, call->in[0]->real, i);
         double error =
-            fabs(plan->bias) + fabs(plan->weight) * window_squares(&seen, call->in[0]->real, i);
+            isfinite(squares) ? fabs(plan->bias) + fabs(plan->weight) * squares : fabs(base);
         double relative = 1 + fabs(plan->beta) * (error / fabs(base) + fabs(gg_log(fabs(base))));
         scale[0]->real[i] = gg_finite_magnitude(call->out[0]->real[i] * relative);
     }

@@ -8,7 +8,14 @@ static bool always(const gg_call *call) {
     return true;
 }
 
-#define DRAWS .flags = GG_OP_NO_DERIVATIVE, .bound = gg_bound_rounded, .is_random = always
+// A distribution of no width has one value, so a backend can be held to it.
+static bool has_width(const gg_call *call) {
+    return gg_op_attribute(call->op, call->version, "scale")
+               ? gg_float(call, "scale") != 0
+               : gg_float(call, "low") != gg_float(call, "high");
+}
+
+#define DRAWS(when) .flags = GG_OP_NO_DERIVATIVE, .bound = gg_bound_rounded, .is_random = (when)
 #define SEED                                                                                       \
     { "seed", GG_FLOAT }
 
@@ -32,14 +39,14 @@ static gg_status shape_from_input(gg_call *call) {
 }
 
 #define SHAPED(...)                                                                                \
-    .versions = {1, 22}, .shape = shape_from_attribute, DRAWS,                                     \
+    .versions = {1, 22}, .shape = shape_from_attribute, DRAWS(has_width),                          \
     .attributes = {{"shape", GG_INT_LIST, .required = true},                                       \
                    {"dtype", GG_INT, GG_FLOAT32},                                                  \
                    SEED,                                                                           \
                    __VA_ARGS__}
 #define LIKE(...)                                                                                  \
     .versions = {1, 22}, .inputs = {{"input", GG_ANY | GG_UNREAD}}, .shape = shape_from_input,     \
-    DRAWS, .attributes = {{"dtype", GG_INT}, SEED, __VA_ARGS__}
+    DRAWS(has_width), .attributes = {{"dtype", GG_INT}, SEED, __VA_ARGS__}
 
 static gg_status normal_forward(gg_call *call) {
     double mean = gg_float(call, "mean"), deviation = gg_float(call, "scale");
@@ -101,7 +108,7 @@ const gg_op gg_op_bernoulli = {
     .attributes = {{"dtype", GG_INT}, SEED},
     .shape = bernoulli_shape,
     .forward = bernoulli_forward,
-    DRAWS,
+    DRAWS(always),
 };
 
 static gg_status multinomial_shape(gg_call *call) {
@@ -159,5 +166,5 @@ const gg_op gg_op_multinomial = {
     .attributes = {{"dtype", GG_INT, GG_INT32}, {"sample_size", GG_INT, 1}, SEED},
     .shape = multinomial_shape,
     .forward = multinomial_forward,
-    DRAWS,
+    DRAWS(always),
 };

@@ -44,7 +44,7 @@ static gg_status find_runs(const gg_call *call, gg_runs *runs) {
                            : gg_runs_of_elements(call->arena, data, plan->axis, call->in[1], runs);
 }
 
-// A NaN wins a maximum and a minimum.
+// A NaN wins a maximum and a minimum; the specification leaves that open.
 static double combine_reals(reduction how, double old, double update) {
     if (how == ADD || how == MUL)
         return how == ADD ? old + update : old * update;
@@ -100,7 +100,10 @@ static gg_status scatter_bound(const gg_call *call, gg_tensor **scale) {
     GG_TRY(find_runs(call, &runs));
     if (how == REPLACE)
         open_conflicts(call, &runs, scale[0]);
-    if (how == REPLACE || how == MAXIMUM || how == MINIMUM || !gg_is_floating(y->type))
+    bool compares = how == MAXIMUM || how == MINIMUM;
+    for (int64_t i = 0; compares && gg_is_floating(y->type) && i < y->count; i++)
+        scale[0]->real[i] = isnan(y->real[i]) ? INFINITY : 0;
+    if (how == REPLACE || compares || !gg_is_floating(y->type))
         return GG_OK;
     double *s = scale[0]->real;
     for (int64_t i = 0; i < updates->count; i++)
