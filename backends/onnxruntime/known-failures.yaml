@@ -54,7 +54,7 @@
 - case: mish_large_logits
   backend: onnxruntime
   dtype: float16
-  reason: before opset 22, Softplus in float16 overflows from 11.1 up; Mish's gradient has one
+  reason: before opset 22, Softplus in float16 overflows from 89 up; Mish's gradient has one
 - case: reduce_log_sum_of_nothing
   backend: onnxruntime
   reason: the optimiser removes an Expand that takes a size from 1 to 0

@@ -77,7 +77,7 @@ static bool fails(const gg_case *c, neglect *n) {
             GG_ASSERT_OK(gg_tensor_rounded(wrong.actual[i], &o.actual[i]));
             gg_tensor_keep(n->arena, o.actual[i]);
         }
-    gg_doubt_random(&o);
+    gg_doubt_random(&o, "no value can be compared");
     GG_ASSERT_OK(gg_reach_verdict(&o, false, &verdict));
     for (int i = 0; i < o.trial->target_count; i++)
         if (verdict.tensors[i].status == GG_TENSOR_FAIL)
