@@ -61,7 +61,7 @@ add_subdirectory(harness)
 install(TARGETS gradgate EXPORT gradgate DESTINATION bin)
 install(TARGETS libgradgate EXPORT gradgate DESTINATION lib)
 install(DIRECTORY include/gradgate DESTINATION include)
-install(DIRECTORY cases tolerances backends/example DESTINATION share/gradgate)
+install(DIRECTORY cases cases-large tolerances backends/example DESTINATION share/gradgate)
 add_subdirectory(packaging)
 
 if(GRADGATE_TESTS)

@@ -1,6 +1,6 @@
 # Sizes on both sides of the thresholds at which kernels switch paths: a block of threads, a row
 # that no longer fits in shared memory, a grid axis or an index of 16 bits, a count that float32
-# cannot hold. Run them with `gradgate run cases-large`.
+# cannot hold. `gradgate run --large` adds them.
 
 - name: softmax_long_rows
   op: Softmax

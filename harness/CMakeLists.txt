@@ -31,6 +31,6 @@ target_link_options(libgradgate INTERFACE ${sanitizers})
 add_dependencies(libgradgate gradgate)
 
 # The program finds what it ships beside itself.
-foreach(folder cases tolerances)
+foreach(folder cases cases-large tolerances)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
 endforeach()

@@ -150,5 +150,6 @@
   op: Cast
   seed: 1
   opset: 5
+  requires_grad: []
   sweep: {to: [FLOAT16, DOUBLE]}
   inputs: {x: {shape: [67]}}

@@ -29,6 +29,7 @@ typedef struct gg_options {
     const char *min_score;
     const char *out, *write_expect, *shard, *baseline, *rtol, *atol;
     int64_t seed, seeds, jobs, threads; // seed and seeds are -1 unless given
+    bool large;                         // add the shipped cases of large sizes
     bool help, fail_fast, no_shipped_tolerances, list_operators, list_faults, gradient_graph;
     bool training, inference; // what export writes
     const char *checkpoint;

@@ -5,14 +5,13 @@
 #include "harness/judge/result.h"
 #include "harness/mutation/mutation.h"
 #include "reports/fields.h"
+#include "reports/merge.h"
 #include "reports/reports.h"
 
 #include <string.h>
 
 typedef struct {
     gg_plan *plan;
-    json_t *const *clean;  // by job
-    gg_surveyed *surveyed; // by job
     gg_mutants mutants;
     json_t **judged; // by mutant
     atomic_int done;
@@ -33,17 +32,6 @@ static gg_status parse_backend(gg_arena *arena, const gg_plan *plan, const char 
                                gg_backend_spec *spec) {
     return gg_backend_parse(arena, text, gg_shipped(arena, "plugins"), (int)plan->options->threads,
                             spec);
-}
-
-// A case that fails with no fault planted would seem to catch them all.
-static bool survey(void *context, int index, gg_worker *worker) {
-    mutation *m = context;
-    const gg_job *job = &m->plan->jobs[index];
-    gg_outcome clean = gg_outcome_of(m->clean[index]);
-    if (clean == GG_OUTCOME_PASS || clean == GG_OUTCOME_UNSUPPORTED)
-        m->surveyed[index] =
-            (gg_surveyed){job, gg_mutation_survey(&m->plan->options->settings, job, worker)};
-    return true;
 }
 
 // The faulty backend stands in for cpu, so that the rules for cpu are the ones measured.
@@ -71,7 +59,7 @@ static bool judge_mutant(void *context, int index, gg_worker *clean) {
     return m->judged[index] && !gg_watch_interrupted();
 }
 
-static gg_status list_mutants(mutation *m, int job_count) {
+static gg_status list_mutants(mutation *m, const gg_surveyed *jobs, int job_count) {
     const gg_options *options = m->plan->options;
     gg_backend_spec faulty;
     gg_worker worker;
@@ -79,7 +67,7 @@ static gg_status list_mutants(mutation *m, int job_count) {
     gg_backend_probe(options->arena, &faulty, options->settings.timeout, &worker);
     gg_worker_stop(&worker);
     GG_REQUIRE(faulty.status == GG_OK, "-b faulty: %s", faulty.problem);
-    gg_mutants all = gg_mutants_list(options->arena, &faulty.faults, m->surveyed, job_count);
+    gg_mutants all = gg_mutants_list(options->arena, &faulty.faults, jobs, job_count);
     for (int i = 0; i < all.count; i++)
         if (!options->faults.count || gg_any_glob_matches(&options->faults, all.items[i].fault))
             GG_PUSH(options->arena, m->mutants.items, m->mutants.count, all.items[i]);
@@ -103,21 +91,23 @@ static gg_status judge_mutants(mutation *m, json_t *list) {
 
 static gg_status mutate(gg_plan *plan, json_t *const *clean, json_t *fields) {
     gg_arena *arena = plan->options->arena;
-    mutation m = {plan, clean, GG_NEW(arena, gg_surveyed, plan->job_count)};
+    gg_settings *settings = &plan->options->settings;
+    mutation m = {plan};
     double min_score;
     GG_TRY(read_min_score(plan->options, &min_score));
-    gg_plan_run(plan, survey, &m);
-    int usable = 0;
+    settings->watch = NULL;
+    gg_surveyed *usable = NULL;
+    int count = 0;
+    // A case that fails with no fault planted would seem to catch them all.
     for (int i = 0; i < plan->job_count; i++)
-        if (m.surveyed[i].job)
-            m.surveyed[usable++] = m.surveyed[i];
+        if (gg_outcome_of(clean[i]) == GG_OUTCOME_PASS ||
+            gg_outcome_of(clean[i]) == GG_OUTCOME_UNSUPPORTED)
+            GG_PUSH(arena, usable, count,
+                    gg_survey_of(arena, settings->watch_context, &plan->jobs[i]));
     json_t *list = json_array();
-    gg_status status = list_mutants(&m, usable);
+    gg_status status = list_mutants(&m, usable, count);
     if (status == GG_OK)
         status = judge_mutants(&m, list);
-    while (usable)
-        json_decref(m.surveyed[--usable].nodes);
-
     json_t *score = gg_mutation_score(list);
     json_object_set_new(fields, "mutation", score);
     json_object_set_new(score, "min_score", json_real(min_score));
@@ -128,5 +118,9 @@ gg_status gg_command_mutate(gg_options *options, int *exit_status) {
     double min_score;
     GG_TRY(read_min_score(options, &min_score));
     gg_strings_add(options->arena, &options->backends, "cpu");
+    gg_survey *survey = GG_NEW(options->arena, gg_survey, 1);
+    *survey = (gg_survey){gg_json_hold(options->arena, json_object()), PTHREAD_MUTEX_INITIALIZER};
+    options->settings.watch = gg_survey_round;
+    options->settings.watch_context = survey;
     return gg_run_and_then(options, mutate, exit_status);
 }

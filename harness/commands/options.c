@@ -32,6 +32,7 @@ static const option_row rows[] = {
     {"case", 'k', "GLOB", TEXTS, AT(globs), SELECTING, "only cases whose name matches; repeatable"},
     {"op", 0, "NAME", TEXTS, AT(operators), SELECTING,
      "only cases that hold this operator; repeatable"},
+    {"large", 0, NULL, FLAG, AT(large), SELECTING, "add the shipped cases of large sizes"},
     {"fail-fast", 0, NULL, FLAG, AT(fail_fast), GG_RUN, "stop at the first failure"},
     {"dtype", 0, "TYPE", TEXTS, AT(dtypes), LOADING,
      "float64, float32, float16 or bfloat16; repeatable"},

@@ -18,6 +18,8 @@ gg_status gg_plan_cases(gg_options *options, gg_plan *plan) {
         gg_strings_add(arena, &paths, gg_shipped(arena, "cases"));
     for (int i = 0; i < options->operators.count; i++)
         GG_TRY_AT(gg_operator_glob_check(options->operators.items[i]), "--op");
+    if (options->large)
+        gg_strings_add(arena, &paths, gg_shipped(arena, "cases-large"));
     GG_TRY(gg_cases_find(arena, &paths, &options->settings.dims, &all));
     for (const gg_case *c = all.items; c < all.items + all.count; c++) {
         // A file that cannot be read may hold the very case that was asked for.

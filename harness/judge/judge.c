@@ -129,6 +129,8 @@ static gg_status take_in(void *context, const gg_round_record *record, gg_status
     judgement *j = context;
     const char *error = status == GG_OK ? "" : gg_format(j->arena, "%s", gg_error_message());
     gg_result_add_round(j->result, record);
+    if (j->settings->watch)
+        j->settings->watch(j->settings->watch_context, j->job, record);
     j->backend_worked |= backend_worked(&record->observation);
     count_tensors(j, record);
     explain_failure(j, record);

@@ -7,6 +7,9 @@
 
 enum { GG_DEFAULT_TIMEOUT = 300 }; // seconds
 
+struct gg_job;
+struct gg_round_record;
+
 // What holds for every job of a run.
 typedef struct gg_settings {
     gg_rules shipped_rules, user_rules; // the case's own come between them
@@ -18,6 +21,10 @@ typedef struct gg_settings {
     gg_strings require_backward;
     double timeout;
     const char *dump;
+
+    // Optional: sees each round and each pass of training, on the thread of its job.
+    void (*watch)(void *context, const struct gg_job *job, const struct gg_round_record *record);
+    void *watch_context;
     const char *checkpoints, *resume; // where training writes them, and where it starts from
 } gg_settings;
 

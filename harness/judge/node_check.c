@@ -63,6 +63,11 @@ static gg_status allow_by_bound(check *c) {
     return GG_OK;
 }
 
+static bool has_arithmetic(const gg_operation *operation) {
+    return operation->role == GG_BACKWARD ||
+           (operation->role == GG_KERNEL && operation->call.op->bound != gg_bound_exact);
+}
+
 // What any body may be off by, before its noise is measured: as much as `auto` gives the peak. An
 // elementwise gradient is held to each element's own size and its cotangent's instead.
 static void allow_by_size(check *c, int k) {
@@ -74,6 +79,8 @@ static void allow_by_size(check *c, int k) {
     double unit = arithmetic_unit(type);
     gg_allowance *allowance = &c->allowances[k];
     *allowance = (gg_allowance){.atol = gg_smallest_normal(type), .rounds_once = true};
+    if (!gg_operation_any(operation, has_arithmetic))
+        return;
     const gg_tensor *dy =
         operation->role == GG_BACKWARD && operation->forward->call.op->flags & GG_OP_ELEMENTWISE
             ? GG_COTANGENTS(operation, c->inputs)[0]

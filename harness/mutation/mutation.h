@@ -3,6 +3,8 @@
 
 #include "harness/judge/judge.h"
 
+#include <pthread.h>
+
 // One fault in one place, and the jobs that may catch it. Its JSON is as in results.json.
 typedef struct gg_mutant {
     const char *fault;
@@ -11,6 +13,7 @@ typedef struct gg_mutant {
     gg_strings phases;     // the same
     const char *needs;     // the input that shows it, or NULL if any should
     const char *no_kernel; // why it cannot be planted, or NULL
+    double factor;         // of the scale in a node
     const gg_job **jobs;
     int job_count;
 } gg_mutant;
@@ -20,15 +23,22 @@ typedef struct gg_mutants {
     int count;
 } gg_mutants;
 
-// A job that the clean backend does not fail, and its nodes from gg_mutation_survey.
+// The nodes of every job. gg_survey_round is the `watch` of a run's settings, and fills it.
+typedef struct gg_survey {
+    json_t *jobs;
+    pthread_mutex_t lock;
+} gg_survey;
+
+void gg_survey_round(void *context, const gg_job *job, const gg_round_record *record);
+
+// `nodes` is an object with {node, op, phase, precision, on_backend} for each node and each phase
+// in which there is work for it.
 typedef struct gg_surveyed {
     const gg_job *job;
     json_t *nodes;
 } gg_surveyed;
 
-// A list of {node, op, phase, floating, on_backend}, with each node once for each phase in which
-// the backend has work for it. It is empty for a training case.
-json_t *gg_mutation_survey(const gg_settings *settings, const gg_job *job, gg_worker *worker);
+gg_surveyed gg_survey_of(gg_arena *arena, const gg_survey *survey, const gg_job *job);
 
 // A mutant for each line of the faulty backend's catalogue that applies to some job, and then one
 // for each floating node and phase of each case.
@@ -44,6 +54,3 @@ json_t *gg_mutant_judge(const gg_settings *settings, const gg_mutant *mutant, gg
 
 // The counts and the score of a list of judged mutants, which it takes over.
 json_t *gg_mutation_score(json_t *mutants);
-
-gg_status gg_job_load(gg_arena *arena, const gg_settings *settings, const gg_job *job,
-                      const gg_backend_spec *backend, gg_problem *problem, gg_rules *rules);

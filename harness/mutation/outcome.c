@@ -38,7 +38,9 @@ static void blame_precision(gg_arena *arena, const gg_settings *settings, const 
                             const gg_backend_spec *backend, gg_strings *reasons) {
     gg_problem problem;
     gg_rules rules = {0};
-    if (gg_job_load(arena, settings, job, backend, &problem, &rules) != GG_OK)
+    gg_load_options options = {job->dtype, job->seed, &settings->dims, settings->no_grad};
+    if (gg_problem_load(arena, job->origin, &options, &problem) != GG_OK ||
+        gg_select_rules(settings, &problem, backend, &rules) != GG_OK)
         return;
     for (int i = 0; i < rules.count; i++)
         if (rules.items[i]->precision)
@@ -109,6 +111,8 @@ json_t *gg_mutant_judge(const gg_settings *settings, const gg_mutant *mutant, gg
                              gg_json_text(gg_strings_join(&arena, &mutant->operators, " ")),
                              "phase", gg_strings_join(&arena, &mutant->phases, " "));
     gg_result_set_text(json, "node", mutant->node);
+    if (mutant->node)
+        json_object_set_new(json, "factor", json_real(mutant->factor));
     *shown_by = mutant->node ? mutant->jobs[0] : NULL;
     json_t *result = mutant->no_kernel ? NULL : first_failure(settings, mutant, worker, shown_by);
     if (result) {

@@ -32,7 +32,7 @@ def mistakes(schema, document):
 class Schemas(unittest.TestCase):
     def test_shipped_files_are_valid(self):
         for schema, pattern in [
-            ("cases", "cases/**/*.yaml"),
+            ("cases", "cases*/**/*.yaml"),
             ("tolerances", "tolerances/*.yaml"),
             ("known-failures", "backends/*/known-failures.yaml"),
         ]:
