@@ -67,6 +67,14 @@ static gg_status list_mutants(mutation *m, const gg_surveyed *jobs, int job_coun
     gg_backend_probe(options->arena, &faulty, options->settings.timeout, &worker);
     gg_worker_stop(&worker);
     GG_REQUIRE(faulty.status == GG_OK, "-b faulty: %s", faulty.problem);
+    for (int i = 0; i < options->faults.count; i++) {
+        const char *glob = gg_format(options->arena, "%s\t*", options->faults.items[i]);
+        bool known = false;
+        for (int k = 0; k < faulty.faults.count; k++)
+            known |= gg_glob_matches(glob, faulty.faults.items[k]);
+        GG_REQUIRE(known, "--fault %s matches no fault; `gradgate backends --faults` lists them",
+                   options->faults.items[i]);
+    }
     gg_mutants all = gg_mutants_list(options->arena, &faulty.faults, jobs, job_count);
     for (int i = 0; i < all.count; i++)
         if (!options->faults.count || gg_any_glob_matches(&options->faults, all.items[i].fault))

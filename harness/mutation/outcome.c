@@ -55,7 +55,7 @@ static void blame_tolerance(gg_arena *arena, const json_t *strict, const json_t 
     int count;
     const json_t **worst = gg_field_worst_tensors(arena, strict, &count), *tensor;
     if (!count || !gg_equal(gg_field_text(worst[0], "status"), "fail")) {
-        gg_strings_add(arena, reasons, "the change is lost in the noise of every output");
+        gg_strings_add(arena, reasons, "no output changes beyond its noise");
         return;
     }
     size_t i;

@@ -28,6 +28,7 @@ const gg_fault gg_formula_faults[] = {
      GG_BACKWARD, gelu_tanh_gradient},
     {"layernorm_epsilon", "LayerNormalization takes epsilon to be 1e-3", "LayerNormalization",
      GG_FORWARD, layernorm_epsilon},
-    {"relu_threshold", "Relu switches at 0.001", "Relu", GG_BOTH_PHASES, relu_threshold},
+    {"relu_threshold", "Relu switches at 0.001", "Relu", GG_BOTH_PHASES, relu_threshold,
+     .needs = "an input of Relu between 0 and 0.001 (fill: wide_range)"},
     {0},
 };

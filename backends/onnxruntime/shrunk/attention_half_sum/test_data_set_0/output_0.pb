@@ -1,0 +1,1 @@
+BAttention/MatMul5:0J―³§μπ?

@@ -1,0 +1,1 @@
+BAttention/MatMul12:0J|Kü*·ä ?
