@@ -36,6 +36,7 @@ typedef struct {
     gg_dtype type;
     int precision;
     bool limited;
+    bool coarse; // a rule rounds the inputs, so a result is exact only by luck
 } rounding;
 
 static rounding rounding_of(const gg_world *world, const gg_value *value) {
@@ -83,7 +84,7 @@ static void round_at_random(gg_tensor *y, rounding r, const gg_tensor *scale, do
     gg_block block = {0};
     for (int64_t i = 0; i < y->count; i++) {
         double x = y->real[i], nearest = to_nearest(r, x), draw = random_unit(key, i, &block);
-        double move = nearest == x ? 0 : unit * fabs(x);
+        double move = nearest == x && !r.coarse ? 0 : unit * fabs(x);
         if (scale && ((scale->real[i] > fabs(x) && reach * scale->real[i] > least) ||
                       scale->real[i] == INFINITY))
             move = fmax(move, reach * scale->real[i]);
@@ -106,6 +107,7 @@ static gg_status rounded_copy(gg_arena *arena, const gg_tensor *x, rounding r,
 static gg_status compute_coarsely(gg_call *call, int precision) {
     for (int k = 0; k < call->input_count; k++)
         if (call->in[k] && gg_is_real(call->in[k]->type) &&
+            gg_dtype_describe(call->in[k]->type)->precision > precision &&
             !gg_input_is(call, k, GG_SHAPING | GG_UNREAD))
             GG_TRY(rounded_copy(call->arena, call->in[k], (rounding){.precision = precision},
                                 &call->in[k]));
@@ -134,6 +136,7 @@ static gg_status adjust_noisy(void *context, const gg_operation *kernel, gg_call
         if (!kernel->outputs[k] || !gg_is_real(y->type) || y->owner)
             continue;
         rounding r = rounding_of(world, kernel->outputs[k]);
+        r.coarse = precision;
         if (scales)
             round_at_random(
                 y, r, scales[k], plan->share * ldexp(1, precision ? -precision - 2 : -SINGLE_BITS),

@@ -36,3 +36,13 @@ Test(bias, is_not_tested_in_float32) {
     gg_test_run run = run_widened("faulty:fault=gemm_scaled", "m=400", "float32");
     GG_ASSERT_EXIT(run, 0);
 }
+
+// Rounding the inputs coarsely makes a few quotients exact, which must not narrow their bound.
+Test(bias, a_rule_does_not_fail_a_gradient_that_passes_without_it) {
+    if (!gg_is_file(GG_BUILD_DIR "/plugins/cuda-emulated.so"))
+        cr_skip_test("cuda-emulated was not built");
+    gg_test_write("rules.yaml", "- {op: Div, precision: bfloat16, reason: a short quotient}\n");
+    gg_test_run run = GG_GRADGATE("run", SHIPPED("hard/half.yaml"), "-k", "div_half_rounding", "-b",
+                                  "cuda-emulated", "--tolerances", "rules.yaml", "--seeds", "4");
+    GG_ASSERT_EXIT(run, 0);
+}

@@ -14,8 +14,17 @@ static void drop_low_bits(gg_cpu_array *values, int32_t type) {
     }
 }
 
-// The first run is to learn the results' shapes, and the second writes to float32 stand-ins.
+static void copy_each(gg_site *site, const gg_backend_tensor **slots, int32_t count) {
+    for (int32_t i = 0; slots && i < count; i++)
+        if (slots[i] && is_half(slots[i]->type))
+            gg_site_replace(site, &slots[i], gg_site_read(site, slots[i]));
+}
+
+// The first run is to learn the results' shapes, and the second writes to float32 stand-ins. They
+// read copies, since a call may be in place.
 static void half_truncated(gg_site *site) {
+    copy_each(site, site->inputs, site->node.input_count);
+    copy_each(site, site->cotangents, site->node.output_count);
     gg_site_run(site);
     gg_backend_tensor **narrow = gg_cpu_scratch(&site->call, site->result_count, sizeof *narrow);
     gg_backend_tensor *wide = gg_cpu_scratch(&site->call, site->result_count, sizeof *wide);
