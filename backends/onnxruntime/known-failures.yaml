@@ -88,7 +88,7 @@
 - case: attention_half_sum
   backend: onnxruntime
   dtype: float16
-  reason: the weighted sum is kept in float16, so that a mean of 2,563 ones comes to 1.011
+  reason: a sum is kept in float16, so that a weighted mean of 2,563 ones comes to 1.011
 - case: "dft_long[length=400]"
   backend: onnxruntime
   reason: where the length is no power of two, the error grows in proportion to it

@@ -58,6 +58,7 @@ class Schemas(unittest.TestCase):
             "old": ["run", cases, "-b", "cpu"],
             "new": ["run", cases, "-b", "faulty:fault=scaled,op=Exp", "--shard", "1/1"],
             "trained": ["run", training, "-b", "faulty:fault=step_counter_stuck"],
+            "score": ["mutate", cases, "--no-node-checks"],
             "changes": ["report", "new", "--baseline", "old"],
         }
         with tempfile.TemporaryDirectory() as folder:
