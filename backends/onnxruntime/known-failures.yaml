@@ -68,6 +68,10 @@
 - case: identity_transpose_then_gemm
   backend: onnxruntime
   reason: a Transpose in front of Gemm is taken to swap the axes, whatever its perm
+- case: attention_double
+  backend: onnxruntime
+  dtype: float64
+  reason: Transpose and MatMul are fused into FusedMatMul, which has no float64 kernel
 - case: quantized_linear_resize
   backend: onnxruntime
   reason: a linear Resize is run on the quantised integers, which rounds differently

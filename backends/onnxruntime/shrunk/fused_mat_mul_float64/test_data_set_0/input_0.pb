@@ -1,0 +1,1 @@
+BAttention/backward/Identity8:0J*%█ижAЖ?

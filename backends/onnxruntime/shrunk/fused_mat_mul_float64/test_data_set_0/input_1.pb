@@ -1,0 +1,1 @@
+BAttention/backward/Mul11:0J/ðG©¯”?

@@ -1,0 +1,1 @@
+BAttention/backward/MatMul12:0Jd…ysºæ›?

@@ -1,0 +1,1 @@
+B2Attention/backward/MatMul12/backward/Transpose26:0J*%█ижAЖ?
