@@ -38,7 +38,7 @@ static gg_status trace_trip(gg_builder *b, const gg_trips *trips, gg_value ***ou
 gg_status gg_trips_take(gg_builder *b, gg_trips *trips) {
     gg_value **outputs;
     GG_TRY(gg_limit_check(GG_LIMIT_TRIPS, trips->count + 1.0));
-    // A trip of an empty body makes no node, and loops of such loops would never end.
+    // A trip of an empty body makes values but no node, and loops of such loops would never end.
     GG_TRY(gg_limit_check(GG_LIMIT_NODES, b->program->value_count - b->program->operation_count));
     GG_TRY(trace_trip(b, trips, &outputs));
     for (int i = 0; i < trips->carried_count; i++)

@@ -33,7 +33,12 @@ static gg_status run_trips(gg_builder *b, const gg_expansion *e, gg_trips *trips
             GG_TRY(holds(b, trips->inputs[CONDITION], &goes_on));
         if (!goes_on)
             return GG_OK;
+        int before = b->program->operation_count;
         GG_TRY(gg_trips_take(b, trips));
+        // The first trip may do more than the others, so the second stands for the rest.
+        if (!condition && trips->count == 2)
+            GG_TRY(gg_limit_check(GG_LIMIT_NODES, (double)(b->program->operation_count - before) *
+                                                      (double)(most - 1)));
         trips->inputs[CONDITION] = trips->outputs[trips->count - 1][0];
     }
 }

@@ -106,3 +106,20 @@ Test(broken_files, an_operator_that_calls_itself_gets_a_short_message) {
     GG_ASSERT_HAS(run.err, "GRADGATE_MAX_NESTING");
     cr_assert_lt(strlen(run.err), 1000);
 }
+
+// Neither is unrolled: that would take seconds and gigabytes.
+Test(broken_files, calls_and_counted_loops_that_multiply_are_refused_by_their_count) {
+    const char *text = "name: c\nop: my.F0\ninputs: {x: {shape: [1]}}\ndefine:\n"
+                       "  my.F30: {inputs: [a], graph: [{op: Neg, inputs: [a], outputs: [b]}]}\n";
+    for (int i = 1; i <= 30; i++)
+        text = gg_format(gg_test_arena(),
+                         "%s  my.F%d: {inputs: [a], graph: [{op: my.F%d, inputs: [a], outputs: "
+                         "[t]}, {op: my.F%d, inputs: [t], outputs: [b]}]}\n",
+                         text, i - 1, i, i);
+    ASSERT_REFUSED("c.yaml:2: node 'F0' (F0): 3221225471 nodes are over", "run",
+                   gg_test_write("c.yaml", text));
+    text = gg_format(gg_test_arena(),
+                     "{name: c, inputs: {x: {shape: [1]}, n: {values: 2000}}, graph: [%s]}",
+                     loop_of("y", loop_of("inner", "{op: Neg, inputs: [v], outputs: [w]}")));
+    ASSERT_REFUSED("3998000 nodes are over", "run", gg_test_write("c.yaml", text));
+}
