@@ -3,7 +3,6 @@
 #pragma once
 
 #include <math.h>
-#include <sleef.h>
 #include <stdint.h>
 
 #define gg_exp Sleef_cinz_expd1_u10purec
@@ -28,6 +27,14 @@
 #define gg_atanh Sleef_cinz_atanhd1_u10purec
 #define gg_erf Sleef_cinz_erfd1_u10purec
 #define gg_erfc Sleef_cinz_erfcd1_u15purec
+
+// sleef.h brings in every intrinsic, which would take most of the time that an operator compiles
+// in. elementary_avx.c holds these declarations to it.
+typedef double gg_elementary(double x);
+gg_elementary gg_exp, gg_expm1, gg_log, gg_log1p, gg_log10, gg_sin, gg_cos, gg_sinpi, gg_cospi,
+    gg_tan, gg_asin, gg_acos, gg_atan, gg_sinh, gg_cosh, gg_tanh, gg_asinh, gg_acosh, gg_atanh,
+    gg_erf, gg_erfc;
+double gg_pow(double x, double y);
 
 // y = f(x) for each element, vectorised and threaded, with the bits of a plain loop. y may be x.
 void gg_apply_each(double (*f)(double), const double *x, double *y, int64_t count);

@@ -5,6 +5,7 @@
 
 #include "core/elementary.h"
 
+#include <sleef.h>
 #include <stddef.h>
 
 int64_t gg_apply_avx(double (*f)(double), const double *x, double *y, int64_t count) {

@@ -6,6 +6,7 @@
 
 #include <Random123/philox.h>
 #include <Random123/u01fixedpt.h>
+#include <sleef.h>
 #include <string.h>
 
 gg_block gg_random_block(gg_key key, uint64_t position) {
