@@ -25,7 +25,8 @@ static void add(search *s, gg_case c, const char *name) {
 static bool is_recording(search *s, const char *folder, const gg_strings *names) {
     bool has_data = false, has_cases = false;
     for (int i = 0; i < names->count; i++) {
-        has_data |= gg_starts_with(names->items[i], "test_data_set_");
+        has_data |= gg_starts_with(names->items[i], "test_data_set_") &&
+                    !gg_is_file(gg_path_join(s->arena, folder, names->items[i]));
         has_cases |= gg_path_is_yaml(names->items[i]);
     }
     return has_data && (!has_cases || gg_is_file(gg_path_join(s->arena, folder, "model.onnx")));

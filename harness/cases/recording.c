@@ -157,7 +157,7 @@ gg_status gg_problem_from_recording(gg_problem *problem) {
         gg_data data;
         if (gg_equal(names.items[i], "data.json"))
             GG_TRY(read_tolerance(problem, path));
-        if (!gg_starts_with(names.items[i], "test_data_set_"))
+        if (!gg_starts_with(names.items[i], "test_data_set_") || gg_is_file(path))
             continue;
         GG_TRY(read_data_set(problem, path, &data));
         GG_PUSH(arena, problem->data_sets, problem->rounds, data);

@@ -4,23 +4,20 @@
 #include "core/file.h"
 #include "core/map.h"
 #include "harness/judge/result.h"
+#include "reports/fields.h"
 
 #include <string.h>
 
-static const char *text_at(const json_t *result, const char *key) {
-    return json_string_value(json_object_get(result, key));
-}
-
-bool gg_result_failed(const json_t *result) {
-    const char *status = text_at(result, "status");
-    return gg_equal(status, "fail") || gg_equal(status, "crash") || gg_equal(status, "timeout");
+static bool failed(const json_t *result) {
+    return gg_outcome_is_failure(gg_outcome_of(result)) &&
+           gg_outcome_of(result) != GG_OUTCOME_XPASS;
 }
 
 void gg_expect_apply(const gg_rules *expected, const gg_job *job, const gg_backend_spec *backend,
                      json_t *result) {
-    bool passed = gg_equal(text_at(result, "status"), "pass");
-    gg_subject subject = {job->origin, backend, gg_dtype_parse(text_at(result, "dtype"))};
-    for (int i = expected->count - 1; i >= 0 && (passed || gg_result_failed(result)); i--) {
+    bool passed = gg_outcome_of(result) == GG_OUTCOME_PASS;
+    gg_subject subject = {job->origin, backend, gg_dtype_parse(gg_field_text(result, "dtype"))};
+    for (int i = expected->count - 1; i >= 0 && (passed || failed(result)); i--) {
         const gg_rule *entry = expected->items[i];
         if (!gg_rule_selects(expected->items[i], &subject))
             continue;
@@ -46,19 +43,17 @@ static gg_status write_entries(FILE *file, const void *context) {
     fputs("# Known failures, for gradgate run --expect. Replace each reason with the cause.\n",
           file);
     json_array_foreach ((const json_t *)context, index, result) {
-        if (!gg_result_failed(result) && !gg_equal(text_at(result, "status"), "xfail"))
+        if (!failed(result) && gg_outcome_of(result) != GG_OUTCOME_XFAIL)
             continue;
-        const char *options = text_at(result, "options"), *backend = text_at(result, "backend");
-        const char *selectors = gg_format(
-            &arena, "- case: %s\n  backend: %s\n  dtype: %s\n",
-            gg_yaml_quote(&arena, text_at(result, "case")),
-            gg_yaml_quote(&arena, options ? gg_format(&arena, "%s:%s", backend, options) : backend),
-            text_at(result, "dtype"));
+        const char *selectors = gg_format(&arena, "- case: %s\n  backend: %s\n  dtype: %s\n",
+                                          gg_yaml_quote(&arena, gg_field_text(result, "case")),
+                                          gg_yaml_quote(&arena, gg_field_backend(&arena, result)),
+                                          gg_field_text(result, "dtype"));
         if (gg_map_get(&written, selectors))
             continue;
         gg_map_put(&arena, &written, selectors, result);
         const char *reason =
-            text_at(result, json_object_get(result, "reason") ? "reason" : "message");
+            gg_field_text(result, json_object_get(result, "reason") ? "reason" : "message");
         fprintf(
             file, "%s  reason: %s\n", selectors,
             gg_yaml_quote(&arena, gg_format(&arena, "%.*s", (int)strcspn(reason, "\n"), reason)));

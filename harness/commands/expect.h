@@ -3,9 +3,6 @@
 
 #include "harness/judge/judge.h"
 
-// fail, crash or timeout.
-bool gg_result_failed(const json_t *result);
-
 // Turns a listed failure into xfail, and a listed pass into xpass.
 void gg_expect_apply(const gg_rules *expected, const gg_job *job, const gg_backend_spec *backend,
                      json_t *result);

@@ -2,108 +2,10 @@
 // artifacts of training.
 #include "harness/commands/export.h"
 
-#include "core/onnx.h"
-#include "harness/cases/record.h"
+#include "core/file.h"
 #include "harness/library/handles.h"
 #include "harness/training/artifacts.h"
 #include "harness/training/checkpoint.h"
-#include "reference/export.h"
-
-static gg_status compute(gg_arena *arena, gg_value *const *values, int count,
-                         gg_tensor ***results) {
-    GG_TRY(gg_execute(&(gg_pass){.wanted = values, .wanted_count = count},
-                      *results = GG_NEW(arena, gg_tensor *, count)));
-    for (int i = 0; i < count; i++)
-        gg_tensor_keep(arena, (*results)[i]);
-    return GG_OK;
-}
-
-// A recording has no loss: the cotangent that the loss sends back takes its place.
-static gg_status record_round(const gg_trial *trial, const char *folder, int round) {
-    gg_arena *arena = trial->arena;
-    gg_model model = gg_trial_model(trial);
-    gg_tensor **results, **cotangents;
-    GG_TRY(compute(arena, gg_trial_values(trial), trial->target_count, &results));
-    GG_TRY(compute(arena, trial->cotangents, trial->outputs.count, &cotangents));
-    gg_data data = {trial->data.inputs,
-                    .outputs = GG_NEW(arena, gg_datum, model.graph.output_count),
-                    .output_count = model.graph.output_count};
-    for (int i = 0, first = 0; i < data.output_count; first += data.outputs[i++].count) {
-        const gg_value *value = gg_scope_find(trial->scope, model.graph.outputs[i].name);
-        data.outputs[i] = (gg_datum){
-            value->kind, value->kind == GG_KIND_TENSOR ? 1 : value->item_count, results + first};
-    }
-    for (int i = 0; i < trial->target_count; i++)
-        if (trial->targets[i].source && results[i])
-            GG_PUSH(arena, data.gradients.items, data.gradients.count,
-                    (gg_named){trial->targets[i].name + sizeof "grad", results[i]});
-    for (int i = 0; data.gradients.count && i < trial->outputs.count; i++)
-        if (cotangents[i])
-            GG_PUSH(arena, data.cotangents.items, data.cotangents.count,
-                    (gg_named){trial->outputs.names[i], cotangents[i]});
-    if (round == 0)
-        GG_TRY(gg_record_model(folder, &model));
-    return gg_record_data_set(folder, round, &model.graph, &data);
-}
-
-gg_status gg_export_problem(const gg_problem *problem, const char *folder) {
-    for (int round = 0; round < problem->rounds; round++) {
-        gg_arena arena = {0};
-        gg_trial trial;
-        gg_status status =
-            gg_trial_create(&arena, problem, &(gg_trial_options){.round = round}, &trial);
-        if (status == GG_OK)
-            status = record_round(&trial, folder, round);
-        gg_arena_free(&arena);
-        GG_TRY(status);
-    }
-    return GG_OK;
-}
-
-static gg_status export_gradients(const gg_trial *trial, gg_exported *exported) {
-    gg_arena *arena = trial->arena;
-    gg_value **inputs = NULL, **outputs = NULL;
-    gg_strings names = {0};
-    int input_count = 0, output_count = 0;
-    for (int i = 0; i < trial->inputs.count; i++)
-        GG_PUSH(arena, inputs, input_count, trial->inputs.values[i]);
-    GG_PUSH(arena, inputs, input_count, trial->loss_target);
-    for (int i = 0; !trial->loss && i < trial->outputs.count; i++)
-        GG_PUSH(arena, inputs, input_count, trial->cotangents[i]);
-    for (int i = 0; i < trial->target_count; i++)
-        if (trial->targets[i].source && trial->targets[i].value) {
-            GG_PUSH(arena, outputs, output_count, trial->targets[i].value);
-            gg_strings_add(arena, &names, trial->targets[i].name);
-        }
-    GG_REQUIRE(output_count, "%s: the case has no gradients%s%s", trial->problem->origin->place,
-               trial->warnings.count ? ": " : "", gg_strings_join(arena, &trial->warnings, "; "));
-    int opset = trial->problem->model.opset > GG_GRADIENT_OPSET ? trial->problem->model.opset
-                                                                : GG_GRADIENT_OPSET;
-    gg_export request = {trial->program->top, opset, .inputs = {inputs, input_count},
-                         .outputs = {outputs, output_count}, .output_names = names.items};
-    return gg_export_model(trial->builder, &request, exported);
-}
-
-// Into a folder it goes as a recorded case, so that any runtime can be held to it.
-static gg_status write_gradient_graph(const gg_problem *problem, const char *out) {
-    gg_arena *arena = problem->arena;
-    gg_trial trial;
-    gg_exported exported;
-    GG_TRY(gg_trial_create(arena, problem, &(gg_trial_options){0}, &trial));
-    GG_TRY(export_gradients(&trial, &exported));
-    if (gg_ends_with(out, ".onnx"))
-        return gg_onnx_write_model(out, &exported.model);
-    gg_graph *graph = &exported.model.graph;
-    gg_data data = {GG_NEW(arena, gg_datum, graph->input_count), .has_cotangents = true};
-    for (int i = 0; i < graph->input_count; i++) {
-        data.inputs[i] = gg_datum_of(arena, NULL);
-        GG_TRY(gg_tensor_rounded(exported.inputs[i]->given, data.inputs[i].tensors));
-        gg_tensor_keep(arena, data.inputs[i].tensors[0]);
-    }
-    gg_problem plain = {arena, problem->origin, problem->key, exported.model,
-                        "",    problem->dtype,  .rounds = 1,  .data_sets = &data};
-    return gg_export_problem(&plain, out);
-}
 
 static gg_status write_training(const gg_options *options, gg_job job, const char *out) {
     gradgate_case c = {.settings = options->settings, .job = job};
@@ -149,7 +51,7 @@ static gg_status export_case(gg_arena *arena, const gg_options *options, const g
         return write_training(options, (gg_job){c, load.dtype, load.seed}, out);
     gg_problem problem;
     GG_TRY(gg_problem_load(arena, c, &load, &problem));
-    return options->gradient_graph ? write_gradient_graph(&problem, out)
+    return options->gradient_graph ? gg_export_gradient_graph(&problem, out)
            : options->inference    ? write_inference(options, &problem, out)
                                    : gg_export_problem(&problem, out);
 }

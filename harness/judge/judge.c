@@ -5,6 +5,7 @@
 #include "harness/cases/mistakes.h"
 #include "harness/training/loop.h"
 #include "harness/training/ranks.h"
+#include "reports/fields.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -23,10 +24,6 @@ typedef struct {
     int judged;
     gg_probes probes;
 } judgement;
-
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
 
 static void fail(judgement *j, const char *why) {
     j->failed = true;
@@ -59,9 +56,9 @@ static void explain_failure(judgement *j, const gg_round_record *record) {
     const gg_trial *trial = &record->trial;
     const json_t *culprit = json_object_get(j->result, "culprit");
     if (culprit)
-        fail(j, gg_format(j->arena, "node '%s' (%s, %s): %s", text_at(culprit, "node"),
-                          text_at(culprit, "op"), text_at(culprit, "phase"),
-                          text_at(culprit, "message")));
+        fail(j, gg_format(j->arena, "node '%s' (%s, %s): %s", gg_field_text(culprit, "node"),
+                          gg_field_text(culprit, "op"), gg_field_text(culprit, "phase"),
+                          gg_field_text(culprit, "message")));
     if (trial->mismatch)
         fail(j, trial->mismatch);
     if (!j->backend_worked) // the reference against a recording is no verdict on the backend
@@ -306,7 +303,7 @@ json_t *gg_judge(const gg_settings *settings, const gg_job *job, gg_worker *work
                    .result = gg_result_without_run(job, worker->spec, "error", "")};
     gg_status status = judge_rounds(&j);
     const json_t *culprit = json_object_get(j.result, "culprit");
-    if (status != GG_OK && !gg_equal(text_at(culprit, "message"), gg_error_message()))
+    if (status != GG_OK && !gg_equal(gg_field_text(culprit, "message"), gg_error_message()))
         gg_result_say(j.result, gg_error_message());
     gg_result_set_text(j.result, "status",
                        status == GG_CRASHED                  ? "crash"

@@ -4,6 +4,7 @@
 
 #include "core/codec.h"
 #include "core/file.h"
+#include "reports/merge.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -25,15 +26,6 @@ const char *gg_slot_name(gg_arena *arena, int slot, const char *parameter) {
 
 static gg_tensor **slot_of(gg_parameter_state *parameter, int slot) {
     return slot ? &parameter->moments[slot - 1] : &parameter->value;
-}
-
-static void release_json(void *json) {
-    json_decref(json);
-}
-
-static json_t *kept(gg_arena *arena, json_t *json) {
-    gg_arena_defer(arena, release_json, json);
-    return json;
 }
 
 static const char *json_text(gg_arena *arena, const json_t *json) {
@@ -114,8 +106,8 @@ static gg_status write_draft(FILE *file, const void *context) {
 }
 
 static gg_status write_in(gg_arena *arena, const char *path, const gg_training_state *state) {
-    json_t *metadata = json_object(), *list = kept(arena, json_array());
-    draft d = {arena, kept(arena, json_pack("{so}", "__metadata__", metadata))};
+    json_t *metadata = json_object(), *list = gg_json_hold(arena, json_array());
+    draft d = {arena, gg_json_hold(arena, json_pack("{so}", "__metadata__", metadata))};
     for (int i = 0; i < state->parameter_count; i++)
         GG_TRY_AT(add_parameter(&d, state->parameters[i], list), "%s", path);
     add_entry(&d, "checksum", "U8", &GG_SHAPE(sizeof(uint32_t)), sizeof(uint32_t));
@@ -163,8 +155,8 @@ static gg_status read_header(reader *r, gg_bytes file) {
     GG_REQUIRE(length <= file.size - sizeof length,
                "it is cut short: the header alone takes %" PRIu64 " bytes, and the file has %zu",
                length, file.size);
-    r->header = kept(r->arena, json_loadb((const char *)file.data + sizeof length, length,
-                                          JSON_REJECT_DUPLICATES, &error));
+    r->header = gg_json_hold(r->arena, json_loadb((const char *)file.data + sizeof length, length,
+                                                  JSON_REJECT_DUPLICATES, &error));
     GG_REQUIRE(r->header, "its header is damaged at byte %d: %s", error.position, error.text);
     GG_REQUIRE(gg_equal(field(r, "format"), format),
                "it is not a checkpoint: its metadata gives the format '%s', not '%s'",
@@ -250,7 +242,7 @@ static gg_status read_count(const reader *r, const char *key, int64_t *count) {
 static gg_status read_state(reader *r, gg_bytes file, gg_training_state *state) {
     GG_TRY(read_header(r, file));
     GG_TRY(verify(r, file));
-    json_t *list = kept(r->arena, json_loads(field(r, "parameters"), 0, NULL));
+    json_t *list = gg_json_hold(r->arena, json_loads(field(r, "parameters"), 0, NULL));
     GG_REQUIRE(json_is_array(list), "its metadata has no list of parameters");
     *state = (gg_training_state){.parameter_count = (int)json_array_size(list)};
     state->parameters = GG_NEW(r->arena, gg_parameter_state, state->parameter_count);
