@@ -162,6 +162,22 @@ static void add_origin(json_t *runs, const json_t *run) {
     json_array_append_new(runs, origin);
 }
 
+static double score_margin(const json_t *mutation) {
+    return gg_field_number(mutation, "score") - gg_field_number(mutation, "min_score");
+}
+
+// Scores do not add up. The weakest is kept, so that a gate that failed still does.
+static json_t *weakest_score(const merger *m) {
+    json_t *weakest = NULL;
+    for (const part *p = m->parts; p < m->parts + m->part_count; p++) {
+        json_t *mutation = json_object_get(p->run, "mutation");
+        if (json_is_object(mutation) &&
+            (!weakest || score_margin(mutation) < score_margin(weakest)))
+            weakest = mutation;
+    }
+    return weakest;
+}
+
 static json_t *assemble(merger *m) {
     json_t *runs = json_array(), *results = json_array();
     double seconds = 0;
@@ -178,6 +194,7 @@ static json_t *assemble(merger *m) {
     json_t *warnings = gg_json_hold(m->arena, united(m, "warnings"));
     if (json_array_size(warnings))
         json_object_set(run, "warnings", warnings);
+    json_object_set(run, "mutation", weakest_score(m));
     if (m->gaps.count)
         json_object_set_new(run, "incomplete",
                             gg_json_text(gg_strings_join(m->arena, &m->gaps, "; ")));
