@@ -208,7 +208,9 @@ static gg_status note_if_toothless(judging *j, int index, gg_tensor_verdict *v) 
     GG_TRY(measure(j, MEASURED_ONCE));
     gg_dtype type = judged_type(j, index);
     double allowed = auto_allowance(j, index);
-    double in_float64 = 64 * allowed * gg_unit_roundoff(GG_FLOAT64) / gg_unit_roundoff(type);
+    // A half type's noise is that of single roundings, but the reference rounds each term of a sum.
+    double room = gg_dtype_bytes(type) == 2 ? 0x1p14 : 64;
+    double in_float64 = room * allowed * gg_unit_roundoff(GG_FLOAT64) / gg_unit_roundoff(type);
     if (v->peak > allowed) {
         v->warning = gg_format(
             arena,

@@ -202,3 +202,14 @@ Test(verdicts, known_failures_pass_the_gate_until_they_are_mended) {
     GG_ASSERT_EXIT(run, 1);
     ASSERT_TEXT(first_result(&run), "status", "xpass");
 }
+
+// Normalising takes out the bias, so its gradient is a long sum that comes to nothing.
+Test(verdicts, a_gradient_of_zero_is_judged_in_half_types_too) {
+    const char *path = gg_test_write(
+        "c.yaml", "{name: c, dtypes: [float16, bfloat16], parameters: {b: {shape: [1]}}, inputs: "
+                  "{x: {shape: [40000], fill: {normal: [3, 1]}}, w: {values: [1]}}, "
+                  "requires_grad: [b], graph: [{op: Add, inputs: [x, b], outputs: [h]}, "
+                  "{op: LayerNormalization, inputs: [h, w], outputs: [y]}], loss: {type: mse}}");
+    gg_test_run run = GG_GRADGATE("run", path, "-b", "cpu", "--seeds", "4", "--no-fallback");
+    GG_ASSERT_EXIT(run, 0);
+}
