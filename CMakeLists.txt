@@ -31,8 +31,8 @@ if(GRADGATE_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 if(CMAKE_C_COMPILER_ID MATCHES "Clang")
-  # SLEEF declares results as const, and our loops add 0 to the null pointer of an empty list.
-  list(APPEND c_options -Wno-incompatible-function-pointer-types -fno-sanitize=pointer-overflow)
+  # Loops add 0 to the null pointer of an empty list, which Clang's sanitizer alone objects to.
+  list(APPEND c_options -fno-sanitize=pointer-overflow)
 endif()
 if(GRADGATE_FUZZ)
   list(APPEND c_options -fsanitize=fuzzer-no-link)

@@ -5,8 +5,17 @@
 
 #include "core/elementary.h"
 
-#include <sleef.h>
 #include <stddef.h>
+
+// sleef.h gives results as `const double`, which to Clang conflicts with elementary.h.
+#ifndef __clang__
+#include <sleef.h>
+#elif defined(__AVX__)
+#include <immintrin.h>
+typedef __m256d four_lanes(__m256d x);
+four_lanes Sleef_cinz_expd4_u10avx, Sleef_cinz_logd4_u10avx, Sleef_cinz_tanhd4_u10avx,
+    Sleef_cinz_erfd4_u10avx, Sleef_cinz_erfcd4_u15avx;
+#endif
 
 int64_t gg_apply_avx(double (*f)(double), const double *x, double *y, int64_t count) {
     int64_t done = 0;

@@ -2,10 +2,9 @@
 // half fills the counter beside the position.
 #include "core/random.h"
 
-#include "core/elementary.h"
-
 #include <Random123/philox.h>
 #include <Random123/u01fixedpt.h>
+#include <math.h>
 #include <sleef.h>
 #include <string.h>
 
@@ -51,7 +50,8 @@ int64_t gg_random_integer(gg_key key, int64_t position, int64_t lowest, int64_t 
 void gg_random_normals(gg_key key, double *values, int64_t count) {
     for (int64_t i = 0; i < count; i += 2) {
         gg_block block = gg_random_block(key, (uint64_t)i / 2);
-        double radius = sqrt(-2 * gg_log(u01fixedpt_open_open_64_double(block.low)));
+        double radius =
+            sqrt(-2 * Sleef_cinz_logd1_u10purec(u01fixedpt_open_open_64_double(block.low)));
         Sleef_double_2 direction =
             Sleef_cinz_sincospid1_u35purec(2 * u01fixedpt_open_open_64_double(block.high));
         values[i] = radius * direction.y;
