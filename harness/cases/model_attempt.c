@@ -72,7 +72,7 @@ static gg_rehearsal choose_fills(const gg_attempts *a, const gg_trial *trial, gg
 static gg_status swap_branches(gg_node *node, void *found) {
     gg_attribute *then = (gg_attribute *)gg_node_attribute(node, "then_branch");
     gg_attribute *otherwise = (gg_attribute *)gg_node_attribute(node, "else_branch");
-    if (then && otherwise) {
+    if (then && then->graph && otherwise && otherwise->graph) {
         gg_graph *graph = then->graph;
         then->graph = otherwise->graph;
         otherwise->graph = graph;

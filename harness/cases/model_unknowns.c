@@ -7,9 +7,7 @@
 
 const char *gg_axis_symbol(gg_arena *arena, const gg_port *port, int axis) {
     const char *symbol = port->symbols[axis];
-    return symbol && symbol[0] && !gg_equal(symbol, "?")
-               ? symbol
-               : gg_format(arena, "%s.%d", port->name, axis);
+    return symbol ? symbol : gg_format(arena, "%s.%d", port->name, axis);
 }
 
 static void add_symbols(gg_arena *arena, const gg_port *ports, int count, gg_strings *symbols) {

@@ -208,12 +208,11 @@ static bool traces_in_own_type(const judgement *j, gg_load_options options) {
     return traces;
 }
 
-// A case that does not load may have more mistakes, in the parts that are read after that.
+// The parts of a case that are read after it has loaded are checked now, to report all at once.
 static gg_status with_other_mistakes(judgement *j, gg_status loaded) {
     const gg_yaml *yaml = j->job->origin->yaml, *train = gg_yaml_get(yaml, "train");
     gg_mistakes m = {0};
-    if (gg_mistakes_note(&m, loaded))
-        return GG_OK;
+    gg_mistakes_note(&m, loaded);
     gg_mistakes_note(
         &m, gg_rules_read(j->arena, gg_yaml_get(yaml, "tolerance"), GG_RULE_CASE, &(gg_rules){0}));
     if (train)
