@@ -26,11 +26,19 @@ static gg_values trace_again(gg_arena *arena, const gg_model *model, const char 
     return (gg_values){outputs, model->graph.output_count};
 }
 
-// The first element that differs, or -1. Exporting rounds the constants of rules to their type.
-static int64_t first_difference(const gg_tensor *before, const gg_tensor *after) {
-    double room = gg_is_real(before->type)
-                      ? GG_BOUND_FACTOR * gg_unit_roundoff(before->type) * gg_tensor_peak(before)
-                      : 0;
+// Exporting rounds the constants of rules to their type, and a Cast that a rule emitted rounds once
+// it is a node of a model. So the narrowest type on the way sets the room.
+static double coarsest_roundoff(const gg_program *program) {
+    double unit = 0;
+    for (int i = 0; i < program->value_count; i++)
+        if (gg_is_real(program->values[i]->type))
+            unit = fmax(unit, gg_unit_roundoff(program->values[i]->type));
+    return unit;
+}
+
+// The first element that differs, or -1.
+static int64_t first_difference(const gg_tensor *before, const gg_tensor *after, double unit) {
+    double room = gg_is_real(before->type) ? GG_BOUND_FACTOR * unit * gg_tensor_peak(before) : 0;
     for (int64_t i = 0; i < before->count; i++) {
         double x = gg_tensor_at(before, i), y = gg_tensor_at(after, i);
         if (before->integer[i] != after->integer[i] && !(isnan(x) && isnan(y)) &&
@@ -40,11 +48,11 @@ static int64_t first_difference(const gg_tensor *before, const gg_tensor *after)
     return -1;
 }
 
-static void expect_same(const gg_tensor *before, const gg_tensor *after, bool random,
+static void expect_same(const gg_tensor *before, const gg_tensor *after, bool random, double unit,
                         const char *label) {
     cr_assert(before->type == after->type && gg_shape_equal(&before->shape, &after->shape),
               "%s changed its type or shape", label);
-    int64_t at = random ? -1 : first_difference(before, after);
+    int64_t at = random ? -1 : first_difference(before, after, unit);
     if (at >= 0)
         cr_expect_fail("%s: element %lld went from %.9g to %.9g", label, (long long)at,
                        gg_tensor_at(before, at), gg_tensor_at(after, at));
@@ -86,6 +94,7 @@ static bool export_and_compare(const gg_trial *trial, gg_values targets, gg_tens
     GG_ASSERT_OK(evaluate(arena, trace_again(arena, &exported.model, label), &after));
     for (int i = 0; i < targets.count; i++)
         expect_same(before[i], after[i], is_random(trial->program),
+                    coarsest_roundoff(trial->program),
                     gg_format(arena, "%s: %s", label, targets.items[i]->name));
     return true;
 }
