@@ -29,7 +29,10 @@ def classifier(batch: int, _: Path) -> list[Case]:
         {
             "name": "classifier",
             "inputs": {"x": {"shape": [batch, 256]}},
-            "parameters": {"v": {"shape": [256, 128], **weights}, "w": {"shape": [128, 10], **weights}},
+            "parameters": {
+                "v": {"shape": [256, 128], **weights},
+                "w": {"shape": [128, 10], **weights},
+            },
             "graph": [
                 {"op": "MatMul", "inputs": ["x", "v"], "outputs": ["h"]},
                 {"op": "Relu", "inputs": ["h"], "outputs": ["r"]},

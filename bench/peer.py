@@ -57,7 +57,8 @@ def run_node_test(folder: Path) -> None:
     evaluator = onnx.reference.ReferenceEvaluator(model)
     for data in folder.glob("test_data_set_*"):
         feeds = {p.name: read(p, data / f"input_{k}.pb") for k, p in enumerate(model.graph.input)}
-        for k, actual in enumerate(evaluator.run(None, feeds)):
+        outputs: Any = evaluator.run(None, feeds)
+        for k, actual in enumerate(outputs):
             expected = read(model.graph.output[k], data / f"output_{k}.pb")
             np.testing.assert_allclose(actual, expected, rtol=1e-3, atol=1e-7)
 

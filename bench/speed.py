@@ -89,7 +89,9 @@ def time_node_tests(o: argparse.Namespace) -> None:
     tests = [o.node_tests / r["case"] for r in results if r["status"] == "pass"]
     command = gradgate(o.work, *tests, "-b", "reference", "-j", "1")
     ours, theirs = alternate([command, [*PEER, "nodes", *tests]], o.repeats)
-    compare(f"{len(tests):,} ONNX node tests", "`onnx.reference`", median(ours), median(theirs), 0.1)
+    compare(
+        f"{len(tests):,} ONNX node tests", "`onnx.reference`", median(ours), median(theirs), 0.1
+    )
 
 
 def time_start(o: argparse.Namespace) -> None:
