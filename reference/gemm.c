@@ -38,7 +38,9 @@ static void tile_portable(int64_t depth, const double *a, const double *b, doubl
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2,fma"))) static void
+// Sanitizers would push the tile out of its registers, and make it twenty times slower. They check
+// the portable kernel, which touches the same memory.
+__attribute__((target("avx2,fma"), no_sanitize("address", "undefined"))) static void
 tile_avx2(int64_t depth, const double *a, const double *b, double *c, int64_t c_step) {
     __m256d left[TILE_ROWS], right[TILE_ROWS];
 #pragma GCC unroll 6

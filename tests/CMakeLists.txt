@@ -51,7 +51,7 @@ foreach(suite IN LISTS suites)
   # Criterion exits 0 when it finds no test, and after a leak unless the leak aborts.
   set_tests_properties(unit/${suite} PROPERTIES
     LABELS "unit;${suite}" TIMEOUT 900 COST 100 FAIL_REGULAR_EXPRESSION "Tested: 0 "
-    ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
+    ENVIRONMENT ASAN_OPTIONS=abort_on_error=1:allocator_release_to_os_interval_ms=-1)
 endforeach()
 
 add_subdirectory(fuzz)
