@@ -10,7 +10,7 @@
 #include <cblas.h>
 #include <stdio.h>
 
-enum { PAIRS = 7 };
+enum { PAIRS = 15 };
 
 static double *normals(gg_arena *arena, int64_t count) {
     double *values = GG_NEW(arena, double, count);
@@ -39,6 +39,7 @@ int main(int count, char **words) {
     for (int i = 0; i < GG_COUNT(numbers); i++)
         if (count <= i + 1 || !gg_parse_integer(words[i + 1], &numbers[i]))
             return 2;
+    gg_tune_allocator();
     gg_threads_set((int)numbers[0]);
     openblas_set_num_threads((int)numbers[0]);
     gg_arena arena = {0};

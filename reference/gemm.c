@@ -16,7 +16,9 @@
 #include <immintrin.h>
 #endif
 
-enum { TILE_ROWS = 6, TILE_COLUMNS = 8, BLOCK_ROWS = 96, BLOCK_DEPTH = 256, BLOCK_COLUMNS = 2048 };
+enum { TILE_ROWS = 6, TILE_COLUMNS = 8, BLOCK_ROWS = 72, BLOCK_DEPTH = 384, BLOCK_COLUMNS = 1024 };
+
+enum { CACHE_LINE = 64 };
 
 typedef void tile_kernel(int64_t depth, const double *a, const double *b, double *c,
                          int64_t c_step);
@@ -131,10 +133,11 @@ static gg_status multiply(tile_kernel *kernel, const gg_product *p) {
     int64_t most_depth = MIN(p->k, BLOCK_DEPTH);
     int64_t b_size = roundup(MIN(p->n, BLOCK_COLUMNS), TILE_COLUMNS) * most_depth;
     int64_t a_size = roundup(MIN(p->m, BLOCK_ROWS), TILE_ROWS) * most_depth;
-    double *b = aligned_alloc(64, (size_t)roundup(a_size + b_size, 8) * sizeof *b);
-    if (!b)
+    // aligned_alloc leaves slivers that keep glibc from using the same block again.
+    char *room = malloc((size_t)(a_size + b_size) * sizeof(double) + CACHE_LINE);
+    if (!room)
         return GG_FAIL(GG_SYSTEM, "out of memory");
-    double *a = b + b_size;
+    double *b = (double *)(room + (-(uintptr_t)room % CACHE_LINE)), *a = b + b_size;
     for (int64_t j = 0; j < p->n; j += BLOCK_COLUMNS)
         for (int64_t k = 0; k < p->k; k += BLOCK_DEPTH) {
             int64_t columns = MIN(BLOCK_COLUMNS, p->n - j), depth = MIN(BLOCK_DEPTH, p->k - k);
@@ -150,7 +153,7 @@ static gg_status multiply(tile_kernel *kernel, const gg_product *p) {
                         rows, columns, depth, {a}, {b}, p->c + i * p->c_step + j, p->c_step});
             }
         }
-    free(b);
+    free(room);
     return GG_OK;
 }
 
