@@ -1,145 +1,13 @@
-// Judging one operation on the inputs that the backend itself gave it. A kernel is held to its
-// operator's rounding bound, and a composite or a backward step to the noise of its body.
-#include "harness/judge/observe.h"
+// Judging one operation on the inputs that the backend itself gave it.
+#include "harness/judge/node_allowance.h"
 
 #include "harness/judge/bias.h"
 #include "harness/judge/hidden_branches.h"
 #include "harness/judge/masks.h"
 #include "harness/judge/overflow.h"
-#include "reference/bound.h"
-#include "reference/kinks.h"
 
 #include <inttypes.h>
-
-typedef struct {
-    gg_observation *o;
-    gg_arena *arena;
-    const gg_operation *operation;
-    gg_tensor *const *inputs;
-    gg_pass pass; // over the body
-    gg_call call; // of a kernel
-    gg_tensor **expected;
-    gg_allowance *allowances;
-    bool measured, after_overflow;
-} check;
-
-static double arithmetic_unit(gg_dtype type) {
-    return gg_unit_roundoff(type == GG_FLOAT64 ? GG_FLOAT64 : GG_FLOAT32);
-}
-
-static gg_status compute_expected(check *c) {
-    const gg_operation *operation = c->operation;
-    if (operation->role == GG_KERNEL) {
-        GG_TRY(gg_evaluate(c->arena, operation, c->inputs, &c->call));
-        c->expected = c->call.out;
-        return GG_OK;
-    }
-    c->pass = (gg_pass){operation->inputs, c->inputs, operation->input_count, operation->outputs,
-                        operation->output_count};
-    c->expected = GG_NEW(c->arena, gg_tensor *, operation->output_count);
-    gg_exact_pass exact = {c->pass, NULL, c->o->branches, c->o->arena, .results_in = c->arena};
-    return gg_simulate_exact(&c->o->world, &exact, c->expected);
-}
-
-// Inputs that are rounded to p bits move a product by 2^(1-p); twice that covers truncation.
-static double bound_factor(gg_dtype type, int precision) {
-    return GG_BOUND_FACTOR * arithmetic_unit(type) + (precision ? ldexp(4, -precision) : 0);
-}
-
-static gg_status allow_by_bound(check *c) {
-    gg_tensor **scales;
-    GG_TRY(gg_bound_scales(&c->call, &scales));
-    int precision = gg_world_precision(&c->o->world, c->operation);
-    for (int k = 0; k < c->operation->output_count; k++) {
-        if (!c->operation->outputs[k])
-            continue;
-        gg_dtype type = c->expected[k]->type;
-        double factor = gg_is_floating(type) ? bound_factor(type, precision) : 1;
-        for (int64_t i = 0; scales[k] && i < scales[k]->count; i++)
-            scales[k]->real[i] *= factor;
-        c->allowances[k] = (gg_allowance){0, gg_smallest_normal(type),
-                                          scales[k] ? scales[k]->real : NULL, .rounds_once = true};
-    }
-    return GG_OK;
-}
-
-static bool has_arithmetic(const gg_operation *operation) {
-    return operation->role == GG_BACKWARD ||
-           (operation->role == GG_KERNEL && operation->call.op->bound != gg_bound_exact);
-}
-
-// What any body may be off by, before its noise is measured: as much as `auto` gives the peak. An
-// elementwise gradient is held to each element's own size and its cotangent's instead.
-static void allow_by_size(check *c, int k) {
-    const gg_operation *operation = c->operation;
-    const gg_tensor *expected = c->expected[k];
-    gg_dtype type = expected->type;
-    if (!gg_is_floating(type))
-        return;
-    double unit = arithmetic_unit(type);
-    gg_allowance *allowance = &c->allowances[k];
-    *allowance = (gg_allowance){.atol = gg_smallest_normal(type), .rounds_once = true};
-    if (!gg_operation_any(operation, has_arithmetic))
-        return;
-    const gg_tensor *dy =
-        operation->role == GG_BACKWARD && operation->forward->call.op->flags & GG_OP_ELEMENTWISE
-            ? GG_COTANGENTS(operation, c->inputs)[0]
-            : NULL;
-    if (!dy || dy->count != expected->count) {
-        allowance->atol += gg_noise_factor(GG_FLOAT32) * unit * gg_tensor_peak(expected);
-        return;
-    }
-    double *each = GG_NEW(c->arena, double, dy->count);
-    for (int64_t i = 0; i < dy->count; i++)
-        each[i] = isfinite(dy->real[i]) ? GG_BOUND_FACTOR * unit * fabs(dy->real[i]) : 0;
-    allowance->rtol = GG_BOUND_FACTOR * unit;
-    allowance->each = each;
-}
-
-// Each node of the body moves by u times its own bound's scale, which gives every element of the
-// result a scale of its own. In half types the body's own roundings dominate.
-static gg_status allow_by_noise(check *c, gg_tensor *const *exact) {
-    int count = c->operation->output_count;
-    gg_noise *noise = GG_NEW(c->arena, gg_noise, count);
-    gg_noise_plan plan = {c->pass, exact, c->o->branches, .each = true, .share = 1};
-    GG_TRY(gg_measure_noise(c->arena, &c->o->world, &plan, noise));
-    for (int k = 0; k < count; k++) {
-        if (!noise[k].each)
-            continue;
-        gg_allowance *allowance = &c->allowances[k];
-        double factor = fmin(GG_BOUND_FACTOR, gg_noise_factor(c->expected[k]->type));
-        for (int64_t i = 0; i < c->expected[k]->count; i++)
-            noise[k].each[i] =
-                factor * noise[k].each[i] + (allowance->each ? allowance->each[i] : 0);
-        allowance->each = noise[k].each;
-        allowance->open = noise[k].open;
-    }
-    c->measured = true;
-    return GG_OK;
-}
-
-// Exactly on a kink, the expected gradient becomes the valid one that is nearest to the backend's.
-static gg_status allow_other_subgradients(check *c, const gg_attempt *attempt) {
-    const gg_operation *step = c->operation, *node = step->forward;
-    gg_observation *o = c->o;
-    gg_call call;
-    gg_tensor **shifts = GG_NEW(c->arena, gg_tensor *, node->input_count);
-    GG_TRY(gg_evaluate(c->arena, node, c->inputs, &call));
-    GG_TRY(gg_subgradient_shifts(&call, (const gg_tensor *const *)GG_COTANGENTS(step, c->inputs),
-                                 c->expected, attempt->outputs, shifts));
-    for (int k = 0; k < node->input_count; k++) {
-        if (!shifts[k])
-            continue;
-        o->shifts[step->outputs[k]->id] = gg_tensor_keep(o->arena, gg_tensor_retain(shifts[k]));
-        GG_TRY(gg_tensor_copy(c->expected[k], &c->expected[k]));
-        gg_tensor_keep(c->arena, c->expected[k]);
-        for (int64_t i = 0; i < shifts[k]->count; i++) {
-            c->expected[k]->real[i] += shifts[k]->real[i];
-            o->subgradients += shifts[k]->real[i] != 0;
-        }
-    }
-    return GG_OK;
-}
+#include <math.h>
 
 typedef struct {
     int output; // the worst; -1 if there is none
@@ -147,7 +15,7 @@ typedef struct {
     int64_t excused;
 } finding;
 
-static finding compare_all(const check *c, const gg_attempt *attempt) {
+static finding compare_all(const gg_node_check *c, const gg_attempt *attempt) {
     finding worst = {.output = -1};
     for (int k = 0; k < c->operation->output_count; k++) {
         if (!c->operation->outputs[k])
@@ -169,12 +37,12 @@ static finding compare_all(const check *c, const gg_attempt *attempt) {
     return worst;
 }
 
-static void blame_attempt(const check *c, const gg_attempt *attempt, const char *what) {
+static void blame_attempt(const gg_node_check *c, const gg_attempt *attempt, const char *what) {
     gg_blame(c->o, c->operation,
              attempt->how[0] ? gg_format(c->arena, "%s: %s", attempt->how, what) : what);
 }
 
-static void blame_values(const check *c, const gg_attempt *attempt, const finding *f) {
+static void blame_values(const gg_node_check *c, const gg_attempt *attempt, const finding *f) {
     gg_observation *o = c->o;
     gg_worst worst =
         gg_worst_of(o->arena, &f->comparison, c->expected[f->output], attempt->outputs[f->output]);
@@ -194,7 +62,7 @@ static void blame_values(const check *c, const gg_attempt *attempt, const findin
 }
 
 // The attempts of one operation share a margin.
-static void note_margin(const check *c, double used) {
+static void note_margin(const gg_node_check *c, double used) {
     gg_observation *o = c->o;
     gg_node_margin *last = o->margin_count ? &o->margins[o->margin_count - 1] : NULL;
     if (last && last->operation == c->operation)
@@ -203,14 +71,14 @@ static void note_margin(const check *c, double used) {
         GG_PUSH(o->arena, o->margins, o->margin_count, (gg_node_margin){c->operation, used});
 }
 
-static bool may_take_other_subgradients(const check *c) {
+static bool may_take_other_subgradients(const gg_node_check *c) {
     const gg_operation *node = c->operation->role == GG_BACKWARD ? c->operation->forward : NULL;
     return node && node->call.op->subgradients && node->role == GG_KERNEL &&
            !gg_rules_demand_pytorch(c->o->world.rules, node->call.node->op_type);
 }
 
 // Each step costs more than the last, and is taken only if the backend has not passed yet.
-static gg_status judge_values(check *c, const gg_attempt *attempt) {
+static gg_status judge_values(gg_node_check *c, const gg_attempt *attempt) {
     gg_observation *o = c->o;
     bool has_body = c->operation->role != GG_KERNEL;
     if (!has_body && c->call.op->reorder)
@@ -220,11 +88,11 @@ static gg_status judge_values(check *c, const gg_attempt *attempt) {
         gg_tensor **unshifted =
             gg_arena_copy(c->arena, c->expected, c->operation->output_count, sizeof(gg_tensor *));
         if (may_take_other_subgradients(c) && !attempt->how[0]) {
-            GG_TRY(allow_other_subgradients(c, attempt));
+            GG_TRY(gg_node_allow_subgradients(c, attempt));
             f = compare_all(c, attempt);
         }
         if (f.comparison.over && o->node_checks) {
-            GG_TRY(allow_by_noise(c, unshifted));
+            GG_TRY(gg_node_allow_noise(c, unshifted));
             f = compare_all(c, attempt);
         }
     }
@@ -253,7 +121,7 @@ static gg_status judge_values(check *c, const gg_attempt *attempt) {
 }
 
 // What is wrong with an attempt, whatever its values: true if anything is.
-static bool is_malformed(const check *c, const gg_attempt *attempt) {
+static bool is_malformed(const gg_node_check *c, const gg_attempt *attempt) {
     const gg_operation *operation = c->operation;
     for (int k = 0; k < operation->output_count; k++) {
         const gg_value *value = operation->outputs[k];
@@ -280,7 +148,7 @@ static bool can_jump(const gg_operation *operation) {
 
 // An integer that passed with another value is one that the specification leaves open, such as a
 // quotient by zero. Unless it is a branch, the reference cannot follow it.
-static void doubt_open_integers(const check *c, const gg_attempt *attempt) {
+static void doubt_open_integers(const gg_node_check *c, const gg_attempt *attempt) {
     const gg_operation *kernel = c->operation;
     for (int k = 0; kernel->role == GG_KERNEL && !can_jump(kernel) && k < kernel->output_count; k++)
         if (kernel->outputs[k] && !gg_is_floating(c->expected[k]->type) &&
@@ -290,13 +158,11 @@ static void doubt_open_integers(const check *c, const gg_attempt *attempt) {
                           kernel->call.node->name);
 }
 
-// Only under a `precision` rule: without one, the bound itself shows a truncation. A kernel's
-// allowances hold what the rule adds; a body's do not, until its noise is measured.
-static void judge_bias(const check *c, const gg_attempt *attempt, const gg_allowance *unmeasured) {
+// Only under a `precision` rule: without one, the bound itself shows a truncation.
+static void judge_bias(const gg_node_check *c, const gg_attempt *attempt,
+                       const gg_allowance *unmeasured) {
     int precision = gg_world_precision(&c->o->world, c->operation);
-    double share = c->operation->role == GG_KERNEL
-                       ? bound_factor(GG_FLOAT32, 0) / bound_factor(GG_FLOAT32, precision)
-                       : 1;
+    double share = gg_node_float32_share(c, precision);
     for (int k = 0; precision && k < c->operation->output_count; k++) {
         if (!c->operation->outputs[k])
             continue;
@@ -312,16 +178,11 @@ static void judge_bias(const check *c, const gg_attempt *attempt, const gg_allow
     }
 }
 
-static gg_status judge_attempts(check *c, const gg_attempts *attempts) {
+static gg_status judge_attempts(gg_node_check *c, const gg_attempts *attempts) {
     gg_observation *o = c->o;
     if (o->culprit.operation)
         return GG_OK;
-    c->allowances = GG_NEW(c->arena, gg_allowance, c->operation->output_count);
-    if (c->operation->role == GG_KERNEL)
-        GG_TRY(allow_by_bound(c));
-    for (int k = 0; c->operation->role != GG_KERNEL && k < c->operation->output_count; k++)
-        if (c->expected[k])
-            allow_by_size(c, k);
+    GG_TRY(gg_node_allow(c));
     c->after_overflow = gg_follows_overflow(o, c->operation, c->inputs);
     o->nodes_checked += o->node_checks;
     const gg_allowance *unmeasured =
@@ -337,7 +198,7 @@ static gg_status judge_attempts(check *c, const gg_attempts *attempts) {
 }
 
 // The branch of a kernel that the backend ran is its own output, if that is within the bound.
-static void note_branch(const check *c, const gg_attempts *attempts) {
+static void note_branch(const gg_node_check *c, const gg_attempts *attempts) {
     const gg_operation *kernel = c->operation;
     if (!can_jump(kernel) || c->call.op->margin(&c->call) == INFINITY)
         return;
@@ -350,7 +211,7 @@ static void note_branch(const check *c, const gg_attempts *attempts) {
 gg_status gg_check_node(gg_observation *o, gg_arena *arena, const gg_operation *operation,
                         gg_tensor *const *inputs, const gg_attempts *attempts,
                         gg_tensor **outputs) {
-    check c = {o, arena, operation, inputs};
+    gg_node_check c = {o, arena, operation, inputs};
     bool random = attempts->count && gg_operation_is_random(operation);
     // Calls in other layouts drew other masks.
     gg_attempts first = {attempts->items, 1, attempts->passed_on};
@@ -372,7 +233,7 @@ gg_status gg_check_node(gg_observation *o, gg_arena *arena, const gg_operation *
         is_malformed(&c, attempts->items);
         return GG_OK;
     }
-    GG_TRY(compute_expected(&c));
+    GG_TRY(gg_node_expect(&c));
     if (judged)
         GG_TRY(judge_attempts(&c, attempts));
     note_branch(&c, attempts);
