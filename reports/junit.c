@@ -118,6 +118,10 @@ static gg_strings faults_of_run(const gg_digest *digest) {
         gg_strings_add(
             digest->arena, &faults,
             gg_format(digest->arena, "incomplete: %s", gg_field_text(digest->run, "incomplete")));
+    if (gg_mutation_fails(digest->run)) {
+        gg_strings lines = gg_describe_mutation(digest->arena, digest->run);
+        gg_strings_add(digest->arena, &faults, lines.items[lines.count - 1]);
+    }
     return faults;
 }
 

@@ -92,6 +92,7 @@ Test(mutate, loose_checks_lower_the_score_and_are_blamed) {
     GG_ASSERT_HAS(gg_test_text(missed, "why"), "--no-node-checks");
     GG_ASSERT_HAS(gg_test_text(missed, "why"), "rtol 0.1 and atol 0.1 allow it (the command line)");
     GG_ASSERT_HAS(run.out, "below --min-score 70%");
+    GG_ASSERT_HAS(gg_test_read("gradgate-report/junit.xml"), "below --min-score 70%");
     gg_test_run merged = GG_GRADGATE("report", "gradgate-report", "--out", "merged");
     GG_ASSERT_EXIT(merged, 1);
     GG_ASSERT_HAS(merged.out, "below --min-score 70%");
