@@ -22,18 +22,35 @@ static void unmap(void *mapping) {
     munmap((void *)bytes->data, bytes->size);
 }
 
-static gg_status map_file(gg_arena *arena, const char *path, int file, gg_bytes *bytes) {
+static gg_status map_bytes(gg_arena *arena, const char *path, int file, size_t size,
+                           gg_bytes *bytes) {
+    *bytes = (gg_bytes){mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0), size};
+    if (bytes->data == MAP_FAILED)
+        return refused(GG_SYSTEM, path, "read");
+    gg_arena_defer(arena, unmap, gg_arena_copy(arena, bytes, 1, sizeof *bytes));
+    return GG_OK;
+}
+
+// A small file is read sooner than it is mapped.
+enum { LARGEST_COPIED = 1 << 16 };
+
+static gg_status copy_bytes(gg_arena *arena, const char *path, int file, size_t size,
+                            gg_bytes *bytes) {
+    uint8_t *data = gg_arena_allocate(arena, 1, size);
+    *bytes = (gg_bytes){data, 0};
+    for (ssize_t got = 1; got && bytes->size < size; bytes->size += (size_t)got)
+        if ((got = TEMP_FAILURE_RETRY(read(file, data + bytes->size, size - bytes->size))) < 0)
+            return refused(GG_SYSTEM, path, "read");
+    return GG_OK;
+}
+
+static gg_status read_open_file(gg_arena *arena, const char *path, int file, gg_bytes *bytes) {
     struct stat about;
     if (fstat(file, &about) != 0)
         return refused(GG_INVALID, path, "read");
     GG_REQUIRE(S_ISREG(about.st_mode), "%s: is not a regular file", path);
-    *bytes = (gg_bytes){(const uint8_t *)"", (size_t)about.st_size};
-    if (!bytes->size)
-        return GG_OK;
-    bytes->data = mmap(NULL, bytes->size, PROT_READ, MAP_PRIVATE, file, 0);
-    if (bytes->data == MAP_FAILED)
-        return refused(GG_SYSTEM, path, "read");
-    gg_arena_defer(arena, unmap, gg_arena_copy(arena, bytes, 1, sizeof *bytes));
+    GG_TRY((about.st_size > LARGEST_COPIED ? map_bytes : copy_bytes)(arena, path, file,
+                                                                     (size_t)about.st_size, bytes));
     GG_REQUIRE(!gg_bytes_start_with(*bytes, "version https://git-lfs"),
                "%s: this is a Git LFS pointer, not the data; run `git lfs pull`", path);
     return GG_OK;
@@ -43,7 +60,7 @@ gg_status gg_file_read(gg_arena *arena, const char *path, gg_bytes *bytes) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return refused(GG_INVALID, path, "read");
-    gg_status status = map_file(arena, path, file, bytes);
+    gg_status status = read_open_file(arena, path, file, bytes);
     close(file);
     return status;
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { BLOCK_COLUMNS = 256 };
+enum { BLOCK_COLUMNS = 256, STRIP_COLUMNS = 8 };
 
 gg_status gg_convolution_shape(gg_call *call, const gg_tensor *weights, const gg_tensor *bias,
                                bool transposed, gg_dtype type) {
@@ -119,6 +119,15 @@ static void add_columns(const block *k, double *image) {
     }
 }
 
+// In strips of columns, since those of different images lie far apart.
+static void add_responses(const block *k, double *response) {
+    int64_t strip = k->places < STRIP_COLUMNS ? STRIP_COLUMNS : k->width;
+    for (int64_t first = 0; first < k->width; first += strip)
+        for (int64_t m = 0, end = MIN(first + strip, k->width); m < k->c->filters; m++)
+            for (int64_t j = first; j < end; j++)
+                response[k->response_start[j] + m * k->places] += k->responses[m * k->width + j];
+}
+
 // C = A B, for a B and a C that have a row as wide as the block.
 static gg_status multiply(const block *k, int64_t rows, int64_t depth, gg_matrix a, const double *b,
                           double *c) {
@@ -140,9 +149,7 @@ gg_status gg_convolve(gg_arena *arena, const gg_convolution *c, const double *im
         gg_matrix filters = {weights + k.group * c->filters * k.depth, k.depth, 1};
         read_columns(&k, image);
         GG_TRY(multiply(&k, c->filters, k.depth, filters, k.columns, k.responses));
-        for (int64_t m = 0; m < c->filters; m++)
-            for (int64_t j = 0; j < k.width; j++)
-                response[k.response_start[j] + m * k.places] += k.responses[m * k.width + j];
+        add_responses(&k, response);
     }
     return GG_OK;
 }

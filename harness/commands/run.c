@@ -15,7 +15,7 @@
 #include <string.h>
 
 // Saving takes at most a twentieth of a run.
-static const double seconds_between_saves = 0.5, work_per_save = 20;
+static const double seconds_between_saves = 1, work_per_save = 20;
 
 typedef struct {
     gg_options *options;

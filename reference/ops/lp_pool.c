@@ -14,10 +14,14 @@ static gg_status check_order(const gg_call *call) {
 
 static gg_status lp_forward(gg_call *call) {
     double p = order_of(call);
+    gg_tensor *powers;
+    GG_TRY(gg_tensor_create_in(call->arena, GG_FLOAT64, &call->in[0]->shape, &powers));
+    for (int64_t i = 0; i < powers->count; i++)
+        powers->real[i] = gg_pow(fabs(call->in[0]->real[i]), p);
     for (gg_pool_walk w = gg_pool_walk_over(call); gg_pool_walk_next(&w);) {
         double total = 0;
         for (int64_t i = 0; i < w.count; i++)
-            total += gg_pow(fabs(call->in[0]->real[w.start + w.cells[i]]), p);
+            total += powers->real[w.start + w.cells[i]];
         call->out[0]->real[w.position] = gg_pow(total, 1 / p);
     }
     return GG_OK;
