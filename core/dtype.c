@@ -151,6 +151,11 @@ int64_t gg_wrap(gg_dtype type, int64_t x) {
     return types[type].is_signed ? (int64_t)high >> unused : (int64_t)(high >> unused);
 }
 
+void gg_wrap_each(gg_dtype type, int64_t *x, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        x[i] = gg_wrap(type, x[i]);
+}
+
 int64_t gg_saturate(gg_dtype type, double x) {
     const gg_dtype_info *info = gg_dtype_describe(type);
     uint64_t highest = UINT64_MAX >> (64 - info->bits + info->is_signed);

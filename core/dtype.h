@@ -121,6 +121,7 @@ static inline int gg_exponent_of(double x) {
 
 // The low bits of x that an integer type keeps, sign-extended if it is signed.
 int64_t gg_wrap(gg_dtype type, int64_t x);
+void gg_wrap_each(gg_dtype type, int64_t *x, int64_t count);
 
 // x towards zero, as an integer of 8 bits or more: the type's nearest end beyond those, 0 for NaN.
 int64_t gg_saturate(gg_dtype type, double x);

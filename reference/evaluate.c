@@ -30,8 +30,7 @@ gg_status gg_call_shape(gg_call *call) {
 static void wrap_integers(gg_tensor *tensor) {
     if (gg_is_floating(tensor->type) || gg_dtype_describe(tensor->type)->bits == 64)
         return;
-    for (int64_t i = 0; i < tensor->count; i++)
-        tensor->integer[i] = gg_wrap(tensor->type, tensor->integer[i]);
+    gg_wrap_each(tensor->type, tensor->integer, tensor->count);
 }
 
 static gg_status run(gg_call *call) {

@@ -81,7 +81,7 @@ gg_status gg_moments_given(const gg_call *call, const double *means, const doubl
     return GG_OK;
 }
 
-static inline void
+__attribute__((always_inline)) static inline void
 map_elements(const gg_call *call, const gg_moments *moments,
              double (*f)(double x, const gg_moments *m, double scale, double bias), double *y) {
     const gg_normalisation *plan = call->plan;
@@ -98,7 +98,7 @@ map_elements(const gg_call *call, const gg_moments *moments,
                   scale[w.offset[1] + i * w.step[1]], bias[w.offset[2] + i * w.step[2]]);
 }
 
-static double normalised(double x, const gg_moments *m, double scale, double bias) {
+static inline double normalised(double x, const gg_moments *m, double scale, double bias) {
     return (x - m->mean) * m->inverse * scale + bias;
 }
 

@@ -3,11 +3,13 @@
 
 static gg_status compare(gg_call *call, unsigned true_for) {
     const gg_tensor *a = call->in[0], *b = call->in[1];
-    for (gg_walk w = gg_walk_inputs(call, 2); gg_walk_next(&w);)
-        for (int64_t i = 0; i < w.length; i++)
-            call->out[0]->integer[w.position + i] =
-                (true_for & gg_order(a->type, a->elements[w.offset[0] + i * w.step[0]],
-                                     b->elements[w.offset[1] + i * w.step[1]])) != 0;
+    gg_dtype type = gg_is_floating(a->type) ? GG_FLOAT32 : a->type;
+    for (gg_walk w = gg_walk_inputs(call, 2); gg_walk_next(&w);) {
+        const gg_element *left = a->elements + w.offset[0], *right = b->elements + w.offset[1];
+        int64_t *y = call->out[0]->integer + w.position;
+        for (int64_t i = 0, n = w.length, step_a = w.step[0], step_b = w.step[1]; i < n; i++)
+            y[i] = (true_for & gg_order(type, left[i * step_a], right[i * step_b])) != 0;
+    }
     return GG_OK;
 }
 

@@ -13,8 +13,10 @@ static gg_status where_forward(gg_call *call) {
         const gg_element *yes = call->in[1]->elements + w.offset[1];
         const gg_element *no = call->in[2]->elements + w.offset[2];
         gg_element *y = call->out[0]->elements + w.position;
-        for (int64_t i = 0; i < w.length; i++)
-            y[i] = condition[i * w.step[0]] ? yes[i * w.step[1]] : no[i * w.step[2]];
+        // An index, not a branch, since a Relu's condition cannot be predicted.
+        for (int64_t i = 0, n = w.length; i < n; i++)
+            y[i] = (gg_element[]){no[i * w.step[2]],
+                                  yes[i * w.step[1]]}[condition[i * w.step[0]] != 0];
     }
     return GG_OK;
 }
