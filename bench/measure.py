@@ -86,8 +86,8 @@ def fetch(name: str, work: Path) -> Path:
     return path
 
 
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def print_header(*cells: str) -> None:

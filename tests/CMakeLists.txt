@@ -117,6 +117,12 @@ add_test(NAME library/user COMMAND library_user ${CMAKE_CURRENT_SOURCE_DIR}/libr
                                    ${PROJECT_BINARY_DIR}/test-reports/library)
 set_tests_properties(library/user PROPERTIES LABELS library TIMEOUT 900)
 
+# The short form of bench/sweep: other seeds than the cases' own, in three types.
+add_test(NAME sweep/cpu WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND gradgate run -b cpu --seed 100 --seeds 2 --dtype float32 --dtype float16
+                 --dtype bfloat16 --out ${PROJECT_BINARY_DIR}/test-reports/sweep)
+set_tests_properties(sweep/cpu PROPERTIES LABELS sweep TIMEOUT 900 COST 90)
+
 set(GG_TORCH_PYTHON python3 CACHE STRING
     "A Python with torch, onnx and onnxscript. The tests that need one are skipped without it")
 if(TARGET gradgate)
