@@ -12,7 +12,7 @@ static const char *scratch;
 void gg_fuzz_start(const char *folder) {
     static const char *const limits[][2] = {
         {"GRADGATE_MAX_MEMORY", "64K"}, {"GRADGATE_MAX_NODES", "1000"},
-        {"GRADGATE_MAX_TRIPS", "20"},    {"GRADGATE_MAX_YAML_ITEMS", "20000"},
+        {"GRADGATE_MAX_TRIPS", "20"},   {"GRADGATE_MAX_YAML_ITEMS", "20000"},
         {"GRADGATE_MAX_SWEEP", "200"},
     };
     for (int i = 0; i < GG_COUNT(limits); i++)
