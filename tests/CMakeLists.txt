@@ -10,6 +10,7 @@ set(skip_status 77)
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+list(FILTER sources EXCLUDE REGEX "/runner\\.c$") # nothing calls it, so each suite links it
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_support PUBLIC gg_core PkgConfig::CRITERION PkgConfig::JANSSON)
@@ -35,7 +36,7 @@ foreach(suite IN LISTS suites)
   if(NOT sources)
     continue()
   endif()
-  add_executable(test_${suite} ${sources})
+  add_executable(test_${suite} ${sources} support/runner.c)
   target_link_libraries(test_${suite} PRIVATE test_support ${CMAKE_DL_LIBS})
   foreach(library gg_harness gg_reports gg_reference)
     # The suite of a lower layer need not wait for the layers above it.
