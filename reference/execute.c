@@ -132,8 +132,7 @@ static gg_status remember(void *context, const gg_operation *kernel, gg_call *ca
             continue;
         gg_tensor *tensor = call->out[i];
         if (output->fixed && gg_is_floating(output->type) && !tensor->owner)
-            for (int64_t j = 0; j < tensor->count; j++)
-                tensor->real[j] = gg_round(output->type, tensor->real[j]);
+            gg_round_each(output->type, tensor->real, tensor->real, tensor->count);
         output->known = gg_tensor_keep(program->arena, gg_tensor_retain(tensor));
     }
     return GG_OK;

@@ -124,8 +124,7 @@ static gg_status compare_floats(gg_yardstick *y, int index, const gg_tensor *act
 static gg_status round_like(gg_arena *arena, const gg_tensor *recorded, const gg_tensor **actual) {
     gg_tensor *rounded;
     GG_TRY(gg_tensor_copy(*actual, &rounded));
-    for (int64_t i = 0; i < rounded->count; i++)
-        rounded->real[i] = gg_round(recorded->type, rounded->real[i]);
+    gg_round_each(recorded->type, rounded->real, rounded->real, rounded->count);
     *actual = gg_tensor_keep(arena, rounded);
     return GG_OK;
 }

@@ -55,9 +55,8 @@ static void add_entry(draft *d, const char *name, const char *type, const gg_sha
 
 // The reference does not round its float32 tensors, and resuming needs every bit of them.
 static gg_dtype stored_type(const gg_tensor *tensor) {
-    for (int64_t i = 0; tensor->type != GG_FLOAT64 && i < tensor->count; i++)
-        if (gg_round(GG_FLOAT32, tensor->real[i]) != tensor->real[i] && !isnan(tensor->real[i]))
-            return GG_FLOAT64;
+    if (tensor->type != GG_FLOAT64 && gg_rounding_changes(GG_FLOAT32, tensor->real, tensor->count))
+        return GG_FLOAT64;
     return tensor->type == GG_FLOAT64 ? GG_FLOAT64 : GG_FLOAT32;
 }
 

@@ -196,8 +196,8 @@ static gg_status take_tensor(const gg_module *m, const gg_tensor *given, gg_tens
     GG_TRY(gg_module_is_reference(m) ? gg_tensor_view(given, (*own)->type, &given->shape, &taken)
                                      : gg_tensor_copy(given, &taken));
     taken->type = (*own)->type;
-    for (int64_t i = 0; !gg_module_is_reference(m) && i < taken->count; i++)
-        taken->real[i] = gg_round(taken->type, taken->real[i]);
+    if (!gg_module_is_reference(m))
+        gg_round_each(taken->type, taken->real, taken->real, taken->count);
     gg_tensor_release(*own);
     *own = taken;
     return GG_OK;

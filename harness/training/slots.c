@@ -221,8 +221,8 @@ static void keep_changes(const gg_module *m, const gg_slot_call *call, bool in_b
                 const gg_change *change = &call->changes[r][p];
                 gg_tensor *kept = change->actual[k] ? change->actual[k] : change->expected[k];
                 bool rounds = !change->actual[k] && change->scales[k] && !gg_module_is_reference(m);
-                for (int64_t i = 0; rounds && call->slot != GG_SLOT_RESET && i < kept->count; i++)
-                    kept->real[i] = gg_round(kept->type, kept->real[i]);
+                if (rounds && call->slot != GG_SLOT_RESET)
+                    gg_round_each(kept->type, kept->real, kept->real, kept->count);
                 if (kept)
                     gg_held_set(&m->replicas[r].parameters[p], k, kept, in_buffers);
             }

@@ -18,8 +18,8 @@ static gg_status widen(const gg_module *m, gg_arena *arena, const gg_tensor *nar
                        gg_tensor **wide) {
     GG_TRY(gg_tensor_copy(narrow, wide));
     gg_tensor_keep(arena, *wide);
-    for (int64_t i = 0; m->config.spec->compute_type && i < narrow->count; i++)
-        (*wide)->real[i] = gg_round(narrow->type, narrow->real[i]);
+    if (m->config.spec->compute_type)
+        gg_round_each(narrow->type, narrow->real, (*wide)->real, narrow->count);
     (*wide)->type = type;
     return GG_OK;
 }
