@@ -32,6 +32,8 @@ typedef struct gg_source {
     double first, second;    // mean and deviation, or the two ends
     int64_t lowest, highest; // of integers
     const gg_named_fill *named;
+    bool has_arguments; // as in `{band: [left, right]}` and `{nan_padding: [axis, start]}`
+    int64_t arguments[2];
     const gg_tensor *data; // in any type, not yet rounded
     bool from_file, convert;
     const gg_idx *idx; // holds the elements if it is set; `data` then only describes them

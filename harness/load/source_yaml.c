@@ -99,6 +99,16 @@ static gg_status read_word(gg_arena *arena, const gg_yaml *word, const gg_dims *
     return GG_OK;
 }
 
+static gg_status read_arguments(const gg_yaml *pair, const gg_dims *dims, gg_source *source) {
+    GG_YAML_REQUIRE(pair, pair->kind == GG_YAML_LIST && pair->count == 2,
+                    "this fill takes a list of two integers");
+    source->fill = GG_FILL_NAMED;
+    source->has_arguments = true;
+    for (int i = 0; i < 2; i++)
+        GG_TRY(gg_dims_integer(dims, pair->items[i], "an argument", &source->arguments[i]));
+    return GG_OK;
+}
+
 static gg_status read_fill(gg_arena *arena, const gg_yaml *fill, const gg_dims *dims,
                            gg_source *source) {
     static const char *const names[] = {
@@ -112,8 +122,11 @@ static gg_status read_fill(gg_arena *arena, const gg_yaml *fill, const gg_dims *
     if (fill->kind == GG_YAML_SCALAR)
         return read_word(arena, fill, dims, source);
     GG_TRY(gg_yaml_check_keys(fill, "a fill that is not a number",
-                              "normal uniform integers choice distinct"));
+                              "normal uniform integers choice distinct band nan_padding"));
     GG_YAML_REQUIRE(fill, fill->count == 1, "a fill has exactly one key");
+    source->named = gg_named_fill_find(&(gg_suggestion){.word = fill->keys[0]->text});
+    if (source->named)
+        return read_arguments(fill->items[0], dims, source);
     for (int kind = 0; kind < GG_COUNT(names); kind++)
         if (gg_equal(names[kind], fill->keys[0]->text))
             source->fill = (gg_fill_kind)kind;
