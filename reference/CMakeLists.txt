@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS program/*.c kernels/*.c)
+file(GLOB sources CONFIGURE_DEPENDS program/*.c fuzz/*.c kernels/*.c)
 file(GLOB_RECURSE operators CONFIGURE_DEPENDS ops/*.c)
 
 set(table ${CMAKE_CURRENT_BINARY_DIR}/ops.c)

@@ -193,6 +193,8 @@ static writer describe(gg_arena *arena, const json_t *result) {
         with(&w, "", "if it is meant to work so, it would pass under this rule:\n",
              name_of(&w, result, "explained_by")));
     say(&w, "expected", with(&w, "", "to fail: ", gg_field_text(result, "reason")));
+    say(&w, "fails", name_of(&w, result, "needs"));
+    say(&w, "shrunk to", name_of(&w, result, "found"));
     say(&w, "repeat", name_of(&w, result, "repro"));
     say(&w, "shrink", name_of(&w, result, "shrink"));
     return w;

@@ -254,6 +254,8 @@ json_t *gg_result_json(gg_arena *arena, const gg_result *result) {
     set_unless_empty(json, "node_errors", node_errors_json(result));
     if (result->training)
         json_object_set_new(json, "training", training_json(result->training));
+    set_text(json, "needs", result->needs);
+    set_text(json, "found", result->found);
     set_text(json, "repro", result->repro ? result->repro : "");
     set_text(json, "shrink", result->shrink);
     set_text(json, "dump", result->dump);
@@ -303,6 +305,24 @@ static json_t *mutation_json(const gg_mutation_result *mutation) {
                      "mutants", mutants);
 }
 
+static json_t *fuzz_json(const gg_fuzz_result *fuzz) {
+    json_t *series = json_object(), *unlisted = json_object();
+    for (const gg_fuzz_series *s = fuzz->series; s && s < fuzz->series + fuzz->count; s++) {
+        json_t *counts = json_object();
+        set_integer(counts, "cases", s->cases);
+        set_integer(counts, "judged", s->judged);
+        set_integer(counts, "pairs", s->pairs);
+        set_integer(counts, "pairs_judged", s->pairs_judged);
+        set_integer(counts, "triples", s->triples);
+        set_integer(counts, "triples_judged", s->triples_judged);
+        json_object_set_new(series, s->name, counts);
+    }
+    for (gg_outcome outcome = 0; outcome < GG_OUTCOME_COUNT; outcome++)
+        if (fuzz->unlisted[outcome])
+            set_integer(unlisted, gg_outcome_name(outcome), fuzz->unlisted[outcome]);
+    return json_pack("{so so}", "coverage", series, "unlisted", unlisted);
+}
+
 static json_t *shard_json(const gg_run_summary *run) {
     json_t *positions = json_array();
     for (int i = 0; i < run->result_count; i++)
@@ -332,5 +352,7 @@ json_t *gg_run_json(gg_arena *arena, const gg_run_summary *run) {
     set_unless_empty(json, "warnings", texts_json(&run->warnings));
     if (run->mutation)
         json_object_set_new(json, "mutation", mutation_json(run->mutation));
+    if (run->fuzz)
+        json_object_set_new(json, "fuzz", fuzz_json(run->fuzz));
     return gg_json_hold(arena, json);
 }

@@ -24,7 +24,21 @@ typedef struct gg_mutation_result {
     double min_score;
 } gg_mutation_result;
 
-// One call of `gradgate run` or `gradgate mutate`, or as much of it as has finished.
+// The cases of one operator in a search, or its graphs. Of the pairs and triples of features that
+// were possible, so many were in a case that was judged.
+typedef struct gg_fuzz_series {
+    const char *name;
+    int64_t cases, judged;
+    int64_t pairs, pairs_judged, triples, triples_judged;
+} gg_fuzz_series;
+
+typedef struct gg_fuzz_result {
+    gg_fuzz_series *series;
+    int count;
+    int64_t unlisted[GG_OUTCOME_COUNT]; // results that were only counted
+} gg_fuzz_result;
+
+// One call of `gradgate run`, `mutate` or `fuzz`, or as much of it as has finished.
 typedef struct gg_run_summary {
     const char *command;
     double seconds;
@@ -41,6 +55,7 @@ typedef struct gg_run_summary {
     int *positions; // of the results among the jobs of all shards
 
     const gg_mutation_result *mutation; // may be NULL
+    const gg_fuzz_result *fuzz;         // the same
 } gg_run_summary;
 
 // The arena holds them.

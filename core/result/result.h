@@ -240,6 +240,9 @@ typedef struct gg_result {
 
     gg_result_training *training; // NULL unless the case trains
 
+    // Of a failure that `fuzz` has shrunk: "only with float16", and the file of the small case.
+    const char *needs, *found;
+
     // Command lines, and the folder of --dump. Each may be NULL.
     const char *repro, *shrink, *dump;
 } gg_result;

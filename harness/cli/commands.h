@@ -1,8 +1,7 @@
 // The command line: its options, and the commands that share them.
 #pragma once
 
-#include "harness/run/plan.h"
-#include "reports/json.h"
+#include "harness/run/fuzz/search.h"
 
 #include <stdio.h>
 
@@ -18,6 +17,7 @@ enum {
     GG_EXPORT = 32,
     GG_REPORT = 1024,
     GG_MUTATE = 2048,
+    GG_FUZZ = 4096,
 };
 
 typedef struct gg_options {
@@ -25,6 +25,7 @@ typedef struct gg_options {
     const char *command_line;
     gg_selection selection;
     gg_run_options run;
+    gg_search_options search;
     gg_strings dims, faults, outputs;
     const char *out, *write_expect, *shard, *baseline, *min_score, *checkpoint, *plant;
     bool help, fail_fast, list_operators, list_faults, arithmetic;
@@ -33,6 +34,10 @@ typedef struct gg_options {
 
 gg_status gg_options_parse(gg_options *options, unsigned command, int count, char **words);
 void gg_options_describe(FILE *stream, unsigned command);
+
+// A plan with nothing in it yet, and the printing of its warnings.
+gg_plan gg_options_plan(gg_options *options);
+void gg_plan_complain(const gg_plan *plan);
 
 // gg_plan_cases for these options, and gg_plan_jobs with its warnings printed.
 gg_status gg_options_cases(gg_options *options, gg_plan *plan);
@@ -50,10 +55,22 @@ const char *gg_report_folder(const gg_options *options);
 // Writes a run's files, prints its report and its errors, and gives its exit status.
 int gg_report_deliver(const json_t *run, const char *folder);
 
-// `gradgate run`, with a step after the jobs. It is given their results, and fills a score.
-typedef gg_status gg_after_run(const gg_options *options, gg_plan *plan, const gg_result *results,
-                               gg_mutation_result *score);
-gg_status gg_run_and_then(gg_options *options, gg_after_run *after_run, int *exit_status);
+// What a command does otherwise than `gradgate run`. Each step may be NULL.
+typedef struct gg_run_steps {
+    void *context;
+
+    // In place of finding the cases, and of judging one of them.
+    gg_status (*plan)(void *context, gg_plan *plan, gg_shard *shard, const char *folder);
+    gg_job_end (*judge)(void *context, int job, gg_device *device, gg_result *result);
+    void (*show_progress)(void *context, int done, const gg_result *latest);
+
+    // In place of trying failures again. Results may change only under the lock.
+    gg_status (*after_jobs)(void *context, gg_plan *plan, gg_result *results,
+                            pthread_mutex_t *lock);
+    void (*summarise)(void *context, gg_arena *arena, gg_run_summary *summary);
+} gg_run_steps;
+
+gg_status gg_run_with(gg_options *options, const gg_run_steps *steps, int *exit_status);
 
 // Each sets the exit status. One that is not GG_OK is printed, and means GG_EXIT_ERROR.
 gg_status gg_command_run(gg_options *options, int *exit_status);
@@ -62,5 +79,6 @@ gg_status gg_command_list(gg_options *options, int *exit_status);
 gg_status gg_command_backends(gg_options *options, int *exit_status);
 gg_status gg_command_calibrate(gg_options *options, int *exit_status);
 gg_status gg_command_mutate(gg_options *options, int *exit_status);
+gg_status gg_command_fuzz(gg_options *options, int *exit_status);
 gg_status gg_command_shrink(gg_options *options, int *exit_status);
 gg_status gg_command_export(gg_options *options, int *exit_status);

@@ -23,6 +23,8 @@ static const command commands[] = {
      GG_CALIBRATE, gg_command_calibrate},
     {"shrink", "PATH", "cut a failing case down to a small recorded case in --out", GG_SHRINK,
      gg_command_shrink},
+    {"fuzz", "", "search for faults with cases of its own, and shrink what fails", GG_FUZZ,
+     gg_command_fuzz},
     {"mutate", "[PATH...]", "plant faults, and report how many these cases catch", GG_MUTATE,
      gg_command_mutate},
     {"export", "PATH", "write a case as a recorded case in --out", GG_EXPORT, gg_command_export},

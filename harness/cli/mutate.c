@@ -24,17 +24,34 @@ static bool show_progress(int done, int total, const gg_mutant_result *judged) {
     return !gg_watch_interrupted();
 }
 
-static gg_status mutate(const gg_options *options, gg_plan *plan, const gg_result *clean,
-                        gg_mutation_result *score) {
-    GG_TRY(read_min_score(options, &score->min_score));
-    return gg_mutate(plan, clean, &options->faults, show_progress, score);
+typedef struct {
+    const gg_strings *faults;
+    gg_mutation_result score;
+    bool is_scored;
+} mutating;
+
+static gg_status mutate(void *context, gg_plan *plan, gg_result *clean, pthread_mutex_t *lock) {
+    mutating *m = context;
+    GG_TRY(gg_mutate(plan, clean, m->faults, show_progress, &m->score));
+    pthread_mutex_lock(lock);
+    m->is_scored = !gg_watch_interrupted();
+    pthread_mutex_unlock(lock);
+    return GG_OK;
+}
+
+static void add_score(void *context, gg_arena *arena, gg_run_summary *summary) {
+    (void)arena;
+    mutating *m = context;
+    summary->mutation = m->is_scored ? &m->score : NULL;
 }
 
 gg_status gg_command_mutate(gg_options *options, int *exit_status) {
-    GG_TRY(read_min_score(options, &(double){0}));
+    mutating m = {.faults = &options->faults};
+    GG_TRY(read_min_score(options, &m.score.min_score));
     GG_REQUIRE(options->selection.backends.count <= 1, "mutate takes one backend");
     if (!options->selection.backends.count)
         gg_strings_add(options->arena, &options->selection.backends, "cpu");
     options->run.list_work = options->run.unexplained = true;
-    return gg_run_and_then(options, mutate, exit_status);
+    gg_run_steps steps = {.context = &m, .after_jobs = mutate, .summarise = add_score};
+    return gg_run_with(options, &steps, exit_status);
 }

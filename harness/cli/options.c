@@ -8,10 +8,11 @@
 typedef enum { FLAG, TEXT, TEXTS, COUNT, NUMBER, SECONDS } value_kind;
 
 enum {
-    JUDGING = GG_RUN | GG_CALIBRATE | GG_SHRINK | GG_MUTATE,
+    JUDGING = GG_RUN | GG_CALIBRATE | GG_SHRINK | GG_MUTATE | GG_FUZZ,
     LOADING = JUDGING | GG_EXPORT,
-    SELECTING = LOADING | GG_LIST,
-    EVERY = SELECTING | GG_BACKENDS | GG_REPORT,
+    SELECTING = (LOADING | GG_LIST) & ~GG_FUZZ,
+    GATING = GG_RUN | GG_FUZZ,
+    EVERY = SELECTING | GG_FUZZ | GG_BACKENDS | GG_REPORT,
     REPEATED = 1 << 16, // it can change a verdict
 };
 
@@ -33,52 +34,61 @@ static const option_row rows[] = {
      "only cases whose name matches; repeatable"},
     {"op", 0, "NAME", TEXTS, AT(selection.operators), SELECTING,
      "only cases that hold this operator; repeatable"},
+    {"op", 0, "GLOB", TEXTS, AT(selection.operators), GG_FUZZ,
+     "only this operator, or graphs that hold it; repeatable"},
+    {"graphs", 0, NULL, FLAG, AT(search.graphs), GG_FUZZ, "small graphs, in place of single nodes"},
+    {"cases", 0, "N", COUNT, AT(search.cases), GG_FUZZ,
+     "stop after N cases, of all shards together; default 5000"},
+    {"seconds", 0, "SECONDS", SECONDS, AT(search.seconds), GG_FUZZ,
+     "stop after this time; shrinking comes on top"},
+    {"keep", 0, NULL, FLAG, AT(search.keep), GG_FUZZ, "write every case, not only those that fail"},
     {"large", 0, NULL, FLAG, AT(selection.large), SELECTING,
      "add the shipped cases of large sizes"},
-    {"fail-fast", 0, NULL, FLAG, AT(fail_fast), GG_RUN, "stop at the first failure"},
+    {"fail-fast", 0, NULL, FLAG, AT(fail_fast), GATING, "stop at the first failure"},
     {"dtype", 0, "TYPE", TEXTS, AT(selection.dtypes), LOADING,
      "float64, float32, float16 or bfloat16; repeatable"},
-    {"seed", 0, "N", NUMBER, AT(selection.seed), LOADING, "replace each case's seed"},
+    {"seed", 0, "N", NUMBER, AT(selection.seed), LOADING & ~GG_FUZZ, "replace each case's seed"},
+    {"seed", 0, "N", NUMBER, AT(selection.seed), GG_FUZZ, "which cases are drawn; default 0"},
     {"seeds", 0, "N", COUNT, AT(selection.seeds), GG_RUN | GG_MUTATE | GG_CALIBRATE,
      "run N seeds from there"},
     {"dim", 0, "NAME=N", TEXTS, AT(dims), SELECTING | REPEATED,
      "the size of a symbolic dimension; repeatable"},
     {"tolerances", 0, "PATH", TEXTS, AT(selection.tolerances), JUDGING | REPEATED,
      "more rules, from a file or a folder; repeatable"},
-    {"rtol", 0, "X", TEXT, AT(selection.rtol), GG_RUN | GG_MUTATE | GG_SHRINK | REPEATED,
+    {"rtol", 0, "X", TEXT, AT(selection.rtol), GATING | GG_MUTATE | GG_SHRINK | REPEATED,
      "a last rule for every tensor"},
-    {"atol", 0, "X", TEXT, AT(selection.atol), GG_RUN | GG_MUTATE | GG_SHRINK | REPEATED,
+    {"atol", 0, "X", TEXT, AT(selection.atol), GATING | GG_MUTATE | GG_SHRINK | REPEATED,
      "the same"},
     {"no-shipped-tolerances", 0, NULL, FLAG, AT(selection.no_shipped_tolerances),
      JUDGING | REPEATED, "leave out the rules that come with gradgate"},
-    {"no-reuse", 0, NULL, FLAG, AT(run.no_reuse), GG_RUN | REPEATED,
+    {"no-reuse", 0, NULL, FLAG, AT(run.no_reuse), GATING | REPEATED,
      "run each session of a graph-level backend once, on the case's own inputs"},
-    {"no-node-checks", 0, NULL, FLAG, AT(run.no_node_checks), GG_RUN | GG_MUTATE | REPEATED,
+    {"no-node-checks", 0, NULL, FLAG, AT(run.no_node_checks), GATING | GG_MUTATE | REPEATED,
      "compare end to end only"},
     {"no-grad", 0, NULL, FLAG, AT(run.no_grad), LOADING | REPEATED, "forward only"},
-    {"expect", 0, "FILE", TEXTS, AT(selection.expect), GG_RUN, "known failures; repeatable"},
-    {"write-expect", 0, "FILE", TEXT, AT(write_expect), GG_RUN,
+    {"expect", 0, "FILE", TEXTS, AT(selection.expect), GATING, "known failures; repeatable"},
+    {"write-expect", 0, "FILE", TEXT, AT(write_expect), GATING,
      "write this run's failures as such a file"},
-    {"no-fallback", 0, NULL, FLAG, AT(run.no_fallback), GG_RUN | REPEATED,
+    {"no-fallback", 0, NULL, FLAG, AT(run.no_fallback), GATING | REPEATED,
      "a fallback, an unsupported case or an unjudged tensor fails"},
-    {"require-backward", 0, "GLOB", TEXTS, AT(run.require_backward), GG_RUN | REPEATED,
+    {"require-backward", 0, "GLOB", TEXTS, AT(run.require_backward), GATING | REPEATED,
      "these operators must use the backend's own backward"},
-    {"deterministic", 0, NULL, FLAG, AT(run.deterministic), GG_RUN | REPEATED,
+    {"deterministic", 0, NULL, FLAG, AT(run.deterministic), GATING | REPEATED,
      "run twice and demand the same bits"},
-    {"finite-differences", 0, NULL, FLAG, AT(run.finite_differences), GG_RUN | REPEATED,
+    {"finite-differences", 0, NULL, FLAG, AT(run.finite_differences), GATING | REPEATED,
      "also prove the reference's gradients"},
-    {"jobs", 'j', "N", COUNT, AT(selection.jobs), GG_RUN | GG_MUTATE | GG_CALIBRATE,
+    {"jobs", 'j', "N", COUNT, AT(selection.jobs), GATING | GG_MUTATE | GG_CALIBRATE,
      "cases at a time, each with its worker processes; default 1"},
     {"threads", 0, "N", COUNT, AT(selection.threads), JUDGING | REPEATED,
      "threads in each worker, and for the reference; default 1"},
-    {"shard", 0, "I/N|auto", TEXT, AT(shard), GG_RUN,
+    {"shard", 0, "I/N|auto", TEXT, AT(shard), GATING,
      "only part I of N; auto asks mpirun, Slurm or the CI server"},
     {"baseline", 0, "FILE", TEXT, AT(baseline), GG_REPORT,
      "fail only on what got worse since these results"},
     {"timeout", 0, "SECONDS", SECONDS, AT(run.timeout), JUDGING | REPEATED,
      "of the backend's time, for each case; default 300"},
     {"out", 0, "PATH", TEXT, AT(out), LOADING | GG_REPORT, "where to write"},
-    {"dump", 0, "DIR", TEXT, AT(run.dump), GG_RUN, "every input and every compared tensor as .npy"},
+    {"dump", 0, "DIR", TEXT, AT(run.dump), GATING, "every input and every compared tensor as .npy"},
     {"resume", 0, "PATH", TEXT, AT(run.resume), GG_RUN | REPEATED,
      "go on training from a checkpoint, or from an earlier --out"},
     {"arithmetic", 0, NULL, FLAG, AT(arithmetic), GG_CALIBRATE,
@@ -208,15 +218,23 @@ gg_status gg_options_parse(gg_options *options, unsigned command, int count, cha
     return read_dims(options);
 }
 
-gg_status gg_options_cases(gg_options *options, gg_plan *plan) {
-    *plan = (gg_plan){
+gg_plan gg_options_plan(gg_options *options) {
+    return (gg_plan){
         .arena = options->arena, .selection = &options->selection, .options = &options->run};
+}
+
+void gg_plan_complain(const gg_plan *plan) {
+    for (int i = 0; i < plan->warnings.count; i++)
+        gg_complain(gg_format(plan->arena, "warning: %s", plan->warnings.items[i]));
+}
+
+gg_status gg_options_cases(gg_options *options, gg_plan *plan) {
+    *plan = gg_options_plan(options);
     return gg_plan_cases(plan);
 }
 
 gg_status gg_options_jobs(gg_plan *plan, bool with_cuda) {
     gg_status status = gg_plan_jobs(plan, with_cuda);
-    for (int i = 0; i < plan->warnings.count; i++)
-        gg_complain(gg_format(plan->arena, "warning: %s", plan->warnings.items[i]));
+    gg_plan_complain(plan);
     return status;
 }

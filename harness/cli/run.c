@@ -20,15 +20,14 @@ typedef struct {
     gg_options *options;
     gg_plan plan;
     gg_shard shard;
-
-    gg_after_run *after_run; // or NULL
+    const gg_run_steps *steps;
     const char *folder;
     double start;
     gg_job_place *places; // by job
 
     pthread_mutex_t lock; // for the rest, which the watcher's thread uses too
     gg_result *results;   // by job; NULL until the plan stands
-    bool *ended;
+    bool *listed;
     int done, saved;
     double next_save;
     char unwritable[512]; // why the last save failed
@@ -38,19 +37,30 @@ typedef struct {
 static bool judge_job(void *context, int index, gg_device *device) {
     run *r = context;
     gg_result *result = &r->results[index];
+    const gg_run_steps *steps = r->steps;
     int instance = gg_instance_of(device);
-    gg_run_job(&r->plan.jobs[index], device, &r->options->run, result);
+    gg_job_end end = GG_JOB_LISTED;
+    if (steps->judge)
+        end = steps->judge(steps->context, index, device, result);
+    else
+        gg_run_job(&r->plan.jobs[index], device, &r->options->run, result);
     r->places[index] = (gg_job_place){device, instance, gg_instance_of(device)};
-    if (gg_watch_interrupted())
+    if (end == GG_JOB_NONE || gg_watch_interrupted())
         return false;
 
     bool stops = r->options->fail_fast && gg_outcome_is_failure(result->outcome);
     pthread_mutex_lock(&r->lock);
-    r->ended[index] = true;
+    r->listed[index] = end == GG_JOB_LISTED;
+    r->done++;
     stops |= r->unwritable[0] != '\0';
-    gg_console_progress(stderr, ++r->done, r->plan.job_count, gg_outcome_name(result->outcome),
-                        result->name);
+    if (steps->show_progress)
+        steps->show_progress(steps->context, r->done, result);
+    else
+        gg_console_progress(stderr, r->done, r->plan.job_count, gg_outcome_name(result->outcome),
+                            result->name);
     pthread_mutex_unlock(&r->lock);
+    if (end == GG_JOB_COUNTED)
+        gg_result_free(result);
     return !stops;
 }
 
@@ -67,13 +77,18 @@ static gg_run_summary summarise(gg_arena *arena, const run *r, const char *cause
         GG_PUSH(arena, summary.backends, summary.backend_count,
                 gg_backend_identify(arena, &r->plan.backends[i]));
     for (int i = 0; i < planned; i++) {
-        if (!r->ended[i])
+        if (!r->listed[i])
             continue;
         summary.positions[summary.result_count] = r->shard.count ? r->shard.positions[i] : i;
         GG_PUSH(arena, summary.results, summary.result_count, &r->results[i]);
     }
     if (cause)
-        summary.incomplete = gg_format(arena, "%s after %d of %d results", cause, r->done, planned);
+        summary.incomplete =
+            r->options->search.seconds > 0
+                ? gg_format(arena, "%s after %d results", cause, r->done)
+                : gg_format(arena, "%s after %d of %d results", cause, r->done, planned);
+    if (r->results && r->steps->summarise)
+        r->steps->summarise(r->steps->context, arena, &summary);
     return summary;
 }
 
@@ -113,16 +128,28 @@ static void on_interrupt(void *context, const char *signal_name) {
     gg_arena_free(&arena);
 }
 
-static gg_status prepare(run *r) {
+static gg_status make_plan(run *r) {
     gg_options *options = r->options;
+    if (r->steps->plan) {
+        r->plan = gg_options_plan(options);
+        gg_status status = r->steps->plan(r->steps->context, &r->plan, &r->shard, r->folder);
+        gg_plan_complain(&r->plan);
+        return status;
+    }
     GG_TRY(gg_options_cases(options, &r->plan));
     GG_TRY(gg_options_jobs(&r->plan, true));
     gg_shard_select(&r->shard, &r->plan);
+    return GG_OK;
+}
+
+static gg_status prepare(run *r) {
+    gg_options *options = r->options;
+    GG_TRY(make_plan(r));
     GG_TRY(gg_folder_create(r->folder));
     pthread_mutex_lock(&r->lock);
     r->results = GG_NEW(options->arena, gg_result, r->plan.job_count);
     r->places = GG_NEW(options->arena, gg_job_place, r->plan.job_count);
-    r->ended = GG_NEW(options->arena, bool, r->plan.job_count);
+    r->listed = GG_NEW(options->arena, bool, r->plan.job_count);
     // However this run ends, an earlier one's verdict must not stand for it.
     gg_reports_remove(r->folder);
     save_progress(r);
@@ -132,14 +159,13 @@ static gg_status prepare(run *r) {
 }
 
 // Under the lock.
-static gg_status conclude(run *r, const gg_mutation_result *mutation, int *exit_status) {
+static gg_status conclude(run *r, int *exit_status) {
     const gg_options *options = r->options;
     bool cut = r->done < r->plan.job_count;
     const char *cause = r->unwritable[0] ? r->unwritable : "stopped by --fail-fast";
     gg_run_summary summary = summarise(options->arena, r, cut ? cause : NULL);
     summary.fail_fast = cut && !r->unwritable[0];
-    summary.mutation = mutation;
-    if (!cut && r->shard.count <= 1)
+    if (!cut && r->shard.count <= 1 && !r->steps->plan)
         summary.warnings = gg_plan_idle_rules(&r->plan);
     gg_console_progress(stderr, 0, 0, "", "");
     *exit_status = gg_report_deliver(gg_run_json(options->arena, &summary), r->folder);
@@ -155,26 +181,26 @@ static gg_status judge_and_report(run *r, int *exit_status) {
     gg_status status = prepare(r);
     if (status == GG_OK)
         gg_plan_run(&r->plan, judge_job, r);
-    if (status == GG_OK && !r->after_run && !r->unwritable[0] && !gg_watch_interrupted())
+    bool goes_on = status == GG_OK && !r->unwritable[0] && !gg_watch_interrupted();
+    if (goes_on && r->steps->after_jobs)
+        status = r->steps->after_jobs(r->steps->context, &r->plan, r->results, &r->lock);
+    else if (goes_on)
         gg_find_earlier_cases(&r->plan, r->places, r->results, &r->lock);
-    gg_mutation_result mutation = {0};
-    bool mutates = status == GG_OK && r->after_run && r->done == r->plan.job_count;
-    if (mutates)
-        status = r->after_run(r->options, &r->plan, r->results, &mutation);
     pthread_mutex_lock(&r->lock);
     if (status == GG_OK && !gg_watch_interrupted())
-        status = conclude(r, mutates ? &mutation : NULL, exit_status);
+        status = conclude(r, exit_status);
     pthread_mutex_unlock(&r->lock);
     gg_plan_finish(&r->plan);
     gg_watch_stop();
     for (int i = 0; r->results && i < r->plan.job_count; i++)
-        gg_result_free(&r->results[i]);
+        if (r->places[i].device)
+            gg_result_free(&r->results[i]);
     return status;
 }
 
-gg_status gg_run_and_then(gg_options *options, gg_after_run *after_run, int *exit_status) {
+gg_status gg_run_with(gg_options *options, const gg_run_steps *steps, int *exit_status) {
     run r = {.options = options,
-             .after_run = after_run,
+             .steps = steps,
              .start = gg_seconds_now(),
              .lock = PTHREAD_MUTEX_INITIALIZER};
     const char *out = gg_report_folder(options);
@@ -189,5 +215,5 @@ gg_status gg_run_and_then(gg_options *options, gg_after_run *after_run, int *exi
 
 gg_status gg_command_run(gg_options *options, int *exit_status) {
     options->run.checkpoints = gg_checkpoints_in(options->arena, gg_report_folder(options));
-    return gg_run_and_then(options, NULL, exit_status);
+    return gg_run_with(options, &(gg_run_steps){0}, exit_status);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/tensor/elementary.h"
+#include "reference/fuzz/fuzz.h"
 #include "reference/kernels/elementwise.h"
 #include "reference/kernels/require.h"
 #include "reference/kernels/walk.h"

@@ -15,6 +15,7 @@ gg_status gg_softmax_shape(gg_call *call, gg_axis_plan *plan);
 gg_status gg_softmax_upgrade(gg_builder *b, gg_expansion *e);
 
 #define GG_SOFTMAX_FAMILY                                                                          \
-    .versions = {1, 11, 13}, .types = GG_FLOATS, .inputs = {{"input", GG_T}},                      \
+    .versions = {1, 11, 13}, .types = GG_FLOATS,                                                   \
+    .inputs = {{"input", GG_T, .fills = &gg_logit_values}},                                        \
     .attributes = {{"axis", GG_INT, 1, .until = 13}, {"axis", GG_INT, -1, .since = 13}},           \
     .upgrade = gg_softmax_upgrade

@@ -1,5 +1,6 @@
 // Attention and FlexAttention: Y = softmax(scale Q K^T + bias) V, where a group of query heads may
 // share one head of keys and values. In Attention, a query that may see no key gives zeros.
+#include "reference/fuzz/heads.h"
 #include "reference/kernels/heads.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
@@ -191,6 +192,76 @@ static gg_status attention_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static gg_fuzz_tensor *fuzz_heads(gg_fuzz *f, const char *name, const gg_shape *shape,
+                                  bool is_merged) {
+    const int64_t *dim = shape->dim;
+    return gg_fuzz_input(f, name, is_merged ? GG_SHAPE(dim[0], dim[2], dim[1] * dim[3]) : *shape,
+                         &gg_moderate_values);
+}
+
+static void fuzz_mask(gg_fuzz *f, const gg_fuzz_heads *h, int64_t keys) {
+    const gg_shape shapes[] = {{0},
+                               GG_SHAPE(h->queries, keys),
+                               GG_SHAPE(h->batch, 1, h->queries, keys),
+                               GG_SHAPE(h->batch, 1, 1, keys),
+                               GG_SHAPE(h->batch, h->query_heads, h->queries, keys)};
+    int form = gg_pick_index(f, "mask", "none|one for all|for each sample|of keys|for each head");
+    if (form)
+        gg_fuzz_input(f, "attn_mask", shapes[form], &gg_mask_values)->type =
+            gg_pick_flag(f, "a boolean mask") ? GG_BOOL : f->type;
+}
+
+// The longest sample decides where the slots begin that were never written.
+static void fuzz_lengths(gg_fuzz *f, const gg_fuzz_heads *h, gg_fuzz_tensor *k, gg_fuzz_tensor *v) {
+    int64_t lengths[3], longest = gg_pick_within(f, "length", h->keys, MIN(h->queries, h->keys));
+    for (int i = 0; i < h->batch; i++)
+        lengths[i] =
+            i ? gg_fuzz_random(f, "lengths", i, MIN(h->queries, longest), longest) : longest;
+    gg_fuzz_ints(f, "nonpad_kv_seqlen", lengths, h->batch);
+    int spoiled = gg_pick_index(f, "padding", "numbers|NaN in the values|NaN in keys and values");
+    const char *padded = gg_format(f->arena, "{nan_padding: [-2, %" PRId64 "]}", longest);
+    v->fill = spoiled ? padded : NULL;
+    k->fill = spoiled == 2 ? padded : k->fill;
+}
+
+static void attention_fuzz(gg_fuzz *f) {
+    gg_fuzz_heads h = gg_pick_heads(f, true);
+    int64_t width = gg_pick_flag(f, "another head size for V")
+                        ? gg_pick_head_size(f, "head size of V")
+                        : h.head_size;
+    bool is_merged = gg_pick_flag(f, "rank 3");
+    const char *cache =
+        gg_pick(f, "cache", f->version < 24 ? "none|a past" : "none|a past|lengths");
+    int64_t past = gg_equal(cache, "a past") ? gg_pick_size(f, "past") : 0;
+    gg_fuzz_tensor *q =
+        fuzz_heads(f, "Q", &GG_SHAPE(h.batch, h.query_heads, h.queries, h.head_size), is_merged);
+    gg_fuzz_tensor *k =
+        fuzz_heads(f, "K", &GG_SHAPE(h.batch, h.key_heads, h.keys, h.head_size), is_merged);
+    gg_fuzz_tensor *v =
+        fuzz_heads(f, "V", &GG_SHAPE(h.batch, h.key_heads, h.keys, width), is_merged);
+    gg_fuzz_tensor *past_key = NULL;
+    if (is_merged) {
+        gg_fuzz_int(f, "q_num_heads", h.query_heads);
+        gg_fuzz_int(f, "kv_num_heads", h.key_heads);
+    }
+    if (gg_equal(cache, "a past")) {
+        past_key =
+            fuzz_heads(f, "past_key", &GG_SHAPE(h.batch, h.key_heads, past, h.head_size), false);
+        fuzz_heads(f, "past_value", &GG_SHAPE(h.batch, h.key_heads, past, width), false);
+    }
+    gg_fuzz_scores(f, q, k, past_key);
+    if (gg_equal(cache, "lengths"))
+        fuzz_lengths(f, &h, k, v);
+    fuzz_mask(f, &h, past + h.keys);
+    f->outputs = !past_key                                                                    ? 1
+                 : gg_equal(gg_pick_rarely(f, "the scores as an output", "no|yes", 3), "yes") ? 4
+                                                                                              : 3;
+    if (f->outputs < 4)
+        gg_fuzz_omit(f, "qk_matmul_output_mode");
+    gg_fuzz_spend(f, (double)(h.batch * h.query_heads * h.queries) *
+                         (double)((past + h.keys) * (h.head_size + width)));
+}
+
 const gg_op gg_op_attention = {
     .name = "Attention",
     .versions = {23, 24, 25},
@@ -205,14 +276,15 @@ const gg_op gg_op_attention = {
     .outputs = 4,
     .attributes = {{"is_causal", GG_INT},
                    {"kv_num_heads", GG_INT, .no_default = true},
-                   {"left_window_size", GG_INT, -1, .since = 25},
-                   {"right_window_size", GG_INT, -1, .since = 25},
+                   {"left_window_size", GG_INT, -1, .since = 25, .tries = "default|0|2|31|64"},
+                   {"right_window_size", GG_INT, -1, .since = 25, .tries = "default|0|3"},
                    {"q_num_heads", GG_INT, .no_default = true},
-                   {"qk_matmul_output_mode", GG_INT},
-                   {"scale", GG_FLOAT, .no_default = true},
-                   {"softcap", GG_FLOAT},
-                   {"softmax_precision", GG_INT, .no_default = true}},
+                   {"qk_matmul_output_mode", GG_INT, .tries = "default|1|2|3"},
+                   {"scale", GG_FLOAT, .no_default = true, .tries = "default|0.02|1"},
+                   {"softcap", GG_FLOAT, .tries = "default|30"},
+                   {"softmax_precision", GG_INT, .no_default = true, .tries = "default|float32"}},
     .expand = attention_expand,
+    .fuzz = attention_fuzz,
 };
 
 // A subgraph takes the type that it declares, which follows the case's, or else `type`.

@@ -1,6 +1,7 @@
 // Gemm: Y = alpha A' B' + beta C, where A' and B' may be transposes and C broadcasts. From
 // version 29 on, A may be a vector or a batch of matrices.
 #include "reference/kernels/gemm.h"
+#include "reference/fuzz/products.h"
 #include "reference/kernels/kit.h"
 
 static gg_matrix matrix_of(const gg_tensor *x, int64_t first, bool transposed) {
@@ -154,13 +155,32 @@ static gg_status gemm_terms(const gg_call *call, gg_terms *terms) {
     return multiply_add(call, squares, alpha * alpha, beta * beta, sums);
 }
 
+static void gemm_fuzz(gg_fuzz *f) {
+    gg_fuzz_product p = gg_pick_gemm(f);
+    if (f->version >= 29 && gg_pick_flag(f, "a stack")) {
+        int64_t batch = gg_pick_size(f, "batch");
+        p.a = GG_SHAPE(batch, p.a.dim[0], p.a.dim[1]);
+        gg_fuzz_spend(f, (double)(batch * p.rows) * (double)(p.depth * p.columns));
+    }
+    gg_fuzz_tensor *a = gg_fuzz_input(f, "A", p.a, &gg_summed_values);
+    gg_fuzz_tensor *b = gg_fuzz_input(f, "B", p.b, &gg_summed_values);
+    if (gg_fuzz_attribute(f, "transA") == 0)
+        gg_fuzz_factors(f, a, b);
+    if (f->version < 11 || gg_fuzz_wants(f, "C"))
+        gg_fuzz_input(f, "C", gg_pick_broadcast(f, "shape of C", p.y), &gg_moderate_values);
+    if (!gg_is_real(f->type)) {
+        gg_fuzz_omit(f, "alpha");
+        gg_fuzz_omit(f, "beta");
+    }
+}
+
 const gg_op gg_op_gemm = {
     .name = "Gemm",
     .versions = {1, 6, 7, 9, 11, 13, 29},
     .types = GG_NUMBERS,
     .inputs = {{"A", GG_T}, {"B", GG_T}, {"C", GG_T | GG_OPTIONAL}},
-    .attributes = {{"alpha", GG_FLOAT, 1},
-                   {"beta", GG_FLOAT, 1},
+    .attributes = {{"alpha", GG_FLOAT, 1, .tries = "default|0.5|-2|0.001"},
+                   {"beta", GG_FLOAT, 1, .tries = "default|0|0.5|-2"},
                    {"transA", GG_INT},
                    {"transB", GG_INT},
                    {"broadcast", GG_INT, .until = 7}},
@@ -169,4 +189,6 @@ const gg_op gg_op_gemm = {
     .gradient = gemm_gradient,
     .bound = gemm_bound,
     .terms = gemm_terms,
+    .fuzz = gemm_fuzz,
+    .fuzz_types = GG_PRODUCT_TYPES,
 };

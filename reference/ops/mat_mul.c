@@ -1,5 +1,6 @@
 // MatMul, as in NumPy: stacks of matrices whose leading axes broadcast. A vector is a row on the
 // left and a column on the right, and the result loses that axis.
+#include "reference/fuzz/products.h"
 #include "reference/kernels/gemm.h"
 #include "reference/kernels/kit.h"
 
@@ -98,6 +99,12 @@ static gg_status matmul_terms(const gg_call *call, gg_terms *terms) {
     return gg_square_terms(call, 1, terms);
 }
 
+static void matmul_fuzz(gg_fuzz *f) {
+    gg_fuzz_product p = gg_pick_product(f, true);
+    gg_fuzz_tensor *a = gg_fuzz_input(f, "A", p.a, &gg_summed_values);
+    gg_fuzz_factors(f, a, gg_fuzz_input(f, "B", p.b, &gg_summed_values));
+}
+
 const gg_op gg_op_mat_mul = {
     .name = "MatMul",
     .versions = {1, 9, 13},
@@ -108,4 +115,6 @@ const gg_op gg_op_mat_mul = {
     .gradient = matmul_gradient,
     .bound = matmul_bound,
     .terms = matmul_terms,
+    .fuzz = matmul_fuzz,
+    .fuzz_types = GG_PRODUCT_TYPES,
 };

@@ -31,6 +31,7 @@ typedef struct gg_formal {
     const char *name;
     unsigned kind;
     int since, until;
+    const struct gg_fills *fills; // for gg_fuzz_default; NULL if any value will do
 } gg_formal;
 
 // An attribute whose default changed is listed once for each range of versions.
@@ -42,6 +43,10 @@ typedef struct gg_attribute_spec {
     bool required;
     int since, until;
     bool no_default; // of a number: leaving it out is not the same as giving `fallback`
+
+    // The values to fuzz, as "default|2|-1". NULL: a text's choices, 0 and 1 for an integer whose
+    // default is one of them, a float's default scaled, and for "axis" any of input 0.
+    const char *tries;
 } gg_attribute_spec;
 
 // One use of an operator. `in` and `out` have a slot for every formal, NULL where there is none.
@@ -63,6 +68,7 @@ typedef struct gg_call {
 struct gg_builder;
 struct gg_backward;
 struct gg_expansion;
+struct gg_fuzz;
 struct gg_kinks;
 struct gg_terms;
 
@@ -130,6 +136,12 @@ typedef struct gg_op {
 
     // Whether this use draws from call->key, so that a backend's values cannot be compared.
     bool (*is_random)(const gg_call *call);
+
+    // Picks the inputs of one valid use, and the attributes that depend on them; see fuzz.h.
+    // Without it, gg_fuzz_default does.
+    void (*fuzz)(struct gg_fuzz *f);
+    unsigned fuzz_types; // for T, where ONNX allows fewer than `types`, or more than the usual ones
+    int fuzz_until;      // the first opset in which ONNX has withdrawn it, or 0
 } gg_op;
 
 // The operator table, ending with NULL, and the file under ops/ of each entry.

@@ -1,0 +1,189 @@
+// From failures to the files in found/. One kernel may have several bugs, so a failure is shrunk in
+// its turn unless it has all that an earlier one of that kernel was found to need.
+#include "harness/run/fuzz/search.h"
+
+#include "core/base/file.h"
+#include "core/base/machine.h"
+#include "harness/run/fuzz/shrink_case.h"
+#include "reports/spell.h"
+
+#include <stdlib.h>
+
+// For each kernel. Past these, the other failures share one file, which is not shrunk.
+enum { MOST_FINDINGS = 6, MOST_SHRUNK = 24, MOST_UNREPEATED = 3 };
+static const double seconds_for_one = 30, seconds_for_all = 60;
+
+typedef struct {
+    gg_small_case small;
+    gg_choices *signs; // each says what a failure must have to belong here
+    int *jobs;
+    int sign_count, count;
+} finding;
+
+typedef struct {
+    gg_search *search;
+    gg_result *results;
+    pthread_mutex_t *results_lock;
+    bool (*go_on)(int done, int total, const char *cause);
+    int done;
+} shrinking;
+
+// In a graph, the step at which a choice was made does not matter.
+static bool has_choice(const gg_choices *choices, const gg_choice *need) {
+    for (const gg_choice *c = choices->items; c < choices->items + choices->count; c++)
+        if (c->kind == need->kind && gg_equal(c->name, need->name) &&
+            (c->kind != GG_CHOICE_SIZE    ? gg_equal(c->option, need->option)
+             : need->size < GG_PLAIN_SIZE ? c->size == need->size
+                                          : c->size >= need->size))
+            return true;
+    return false;
+}
+
+// Many steps give the same nodes, so of a graph the operators count, and not the steps' choices.
+static bool belongs(const finding *f, const gg_fuzzed *failed) {
+    for (int i = 0; i < f->small.operators.count; i++)
+        if (!gg_strings_have(&failed->operators, f->small.operators.items[i]))
+            return false;
+    for (const gg_choices *sign = f->signs; sign < f->signs + f->sign_count; sign++) {
+        bool has_all = true;
+        for (int i = 0; i < sign->count; i++)
+            has_all &= sign->items[i].step || has_choice(&failed->choices, &sign->items[i]);
+        if (has_all)
+            return true;
+    }
+    return false;
+}
+
+// Several options may bring a fault out, as any fill with a NaN does.
+static void add_signs(gg_arena *arena, finding *f, const gg_choices *needs,
+                      const gg_fuzzed *failed) {
+    gg_choices own = gg_choices_copy(arena, needs);
+    for (int i = 0; i < own.count; i++) {
+        const gg_choice *had =
+            gg_choice_find(&failed->choices, own.items[i].step, own.items[i].name);
+        if (had && had->kind == GG_CHOICE_OPTION)
+            own.items[i].option = had->option;
+    }
+    GG_PUSH(arena, f->signs, f->sign_count, *needs);
+    GG_PUSH(arena, f->signs, f->sign_count, own);
+}
+
+typedef struct {
+    finding items[MOST_FINDINGS + 1]; // the last is for those that are left over
+    int count, shrunk, unrepeated;
+    double deadline;
+} findings;
+
+static finding *finding_for(const gg_search *s, gg_search_cause *cause, int job, gg_device *device,
+                            findings *all) {
+    const gg_fuzzed *failed = &s->cases[job]->fuzzed;
+    finding *rest = &all->items[MOST_FINDINGS], *f = all->items;
+    while (f < all->items + all->count && !belongs(f, failed))
+        f++;
+    if (f < all->items + all->count)
+        return f;
+    if (all->shrunk >= MOST_SHRUNK || all->unrepeated >= MOST_UNREPEATED ||
+        gg_seconds_now() > all->deadline)
+        return rest;
+    gg_small_case small;
+    bool repeats = gg_shrink_fuzzed(&cause->arena, failed, s->series.seed, cause->text, device,
+                                    s->plan->options, gg_seconds_now() + seconds_for_one, &small);
+    all->unrepeated += !repeats;
+    all->shrunk += repeats;
+    for (f = all->items; repeats && f < all->items + all->count; f++)
+        if (gg_equal(f->small.title, small.title))
+            break;
+    if (!repeats || f == rest)
+        return rest;
+    if (f == all->items + all->count)
+        all->items[all->count++].small = small;
+    add_signs(&cause->arena, f, &small.needs, failed);
+    return f;
+}
+
+static void describe_rest(const gg_search *s, gg_search_cause *cause, findings *all) {
+    finding *rest = &all->items[MOST_FINDINGS];
+    const gg_fuzzed *first = &s->cases[rest->jobs[0]]->fuzzed;
+    bool is_unrepeated = !all->count && all->unrepeated;
+    rest->small =
+        (gg_small_case){.title = gg_name_from(
+                            &cause->arena, gg_format(&cause->arena, "%s not shrunk", cause->text)),
+                        .yaml = is_unrepeated ? cause->history : first->yaml,
+                        .wording = is_unrepeated ? "only after earlier cases, or only at times"
+                                                 : "in further ways, which were not searched for",
+                        .mark = "others"};
+    all->items[all->count++] = *rest;
+}
+
+static void tell(const gg_search_cause *cause, const finding *f, const char *path, bool is_only,
+                 const gg_result *found, gg_result *result) {
+    gg_arena *arena = &result->arena;
+    result->needs = gg_text_copy(arena, f->small.wording);
+    result->found = gg_text_copy(arena, path);
+    if (!is_only)
+        result->cause = gg_format(arena, "%s: %s", cause->text, f->small.mark);
+    if (found && found->outcome == GG_OUTCOME_XFAIL) {
+        result->outcome = GG_OUTCOME_XFAIL;
+        result->reason = gg_text_copy(arena, found->reason);
+    }
+}
+
+// A known failure names the small case, and then covers all that led to it.
+static gg_status deliver(shrinking *k, gg_search_cause *cause, const finding *f, bool is_only,
+                         gg_device *device) {
+    gg_arena *arena = &cause->arena;
+    gg_search *s = k->search;
+    const char *path =
+        gg_format(arena, "%s/%s.yaml", gg_path_join(arena, s->folder, "found"), f->small.title);
+    const char *comment = gg_format(arena, ", on %s: %s.\n# It fails %s.", device->backend->name,
+                                    gg_spell_line(arena, cause->text), f->small.wording);
+    GG_TRY(gg_search_write(path, comment, f->small.yaml));
+    gg_result *found = f->small.name ? GG_NEW(arena, gg_result, 1) : NULL;
+    if (found) {
+        gg_run_options options = *s->plan->options;
+        options.dump = NULL;
+        gg_run_yaml(path, f->small.yaml, device, &options, found);
+        GG_PUSH(arena, cause->found, cause->found_count, found);
+    }
+    pthread_mutex_lock(k->results_lock);
+    for (int i = 0; i < f->count; i++)
+        tell(cause, f, path, is_only, found, &k->results[f->jobs[i]]);
+    pthread_mutex_unlock(k->results_lock);
+    return GG_OK;
+}
+
+static int rising(const void *left, const void *right) {
+    return *(const int *)left - *(const int *)right;
+}
+
+static bool shrink_cause(void *context, int index, gg_device *device) {
+    shrinking *k = context;
+    gg_search *s = k->search;
+    gg_search_cause *cause = s->causes[index];
+    findings all = {.deadline = gg_seconds_now() + seconds_for_all};
+    qsort(cause->jobs, (size_t)cause->count, sizeof *cause->jobs, rising);
+    for (int i = 0; i < cause->count; i++) {
+        finding *f = finding_for(s, cause, cause->jobs[i], device, &all);
+        GG_PUSH(&cause->arena, f->jobs, f->count, cause->jobs[i]);
+    }
+    if (all.items[MOST_FINDINGS].count)
+        describe_rest(s, cause, &all);
+    gg_status status = GG_OK;
+    for (int i = 0; i < all.count && status == GG_OK; i++)
+        status = deliver(k, cause, &all.items[i], all.count == 1, device);
+
+    pthread_mutex_lock(&s->lock);
+    if (status != GG_OK)
+        s->unwritable = gg_text_copy(&s->arena, gg_error_message());
+    bool goes_on = k->go_on(++k->done, s->cause_count, cause->text) && !s->unwritable;
+    pthread_mutex_unlock(&s->lock);
+    return goes_on;
+}
+
+gg_status gg_search_shrink(gg_search *s, gg_result *results, pthread_mutex_t *results_lock,
+                           bool (*go_on)(int done, int total, const char *cause)) {
+    gg_plan causes = *s->plan;
+    causes.job_count = s->unwritable ? 0 : s->cause_count;
+    gg_plan_run(&causes, shrink_cause, &(shrinking){s, results, results_lock, go_on});
+    return s->unwritable ? GG_FAIL(GG_SYSTEM, "%s", s->unwritable) : GG_OK;
+}

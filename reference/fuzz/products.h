@@ -1,0 +1,24 @@
+// What the matrix products share in fuzzing.
+#pragma once
+
+#include "reference/fuzz/fuzz.h"
+
+typedef struct gg_fuzz_product {
+    gg_shape a, b, y;
+    int64_t rows, depth, columns;
+} gg_fuzz_product;
+
+// The types in which ONNX multiplies matrices.
+#define GG_PRODUCT_TYPES                                                                           \
+    (GG_FLOATS | GG_TYPE_BIT(GG_INT32) | GG_TYPE_BIT(GG_INT64) | GG_TYPE_BIT(GG_UINT32) |          \
+     GG_TYPE_BIT(GG_UINT64))
+
+// As in NumPy: stacks that broadcast, and vectors if `with_vectors`.
+gg_fuzz_product gg_pick_product(gg_fuzz *f, bool with_vectors);
+
+// Two matrices, as the attributes transA and transB have them.
+gg_fuzz_product gg_pick_gemm(gg_fuzz *f);
+
+// At times, gives two floating factors data whose products or partial sums pass float16's range
+// while the result does not. The terms of one sum must lie along the last axis of `a`.
+void gg_fuzz_factors(gg_fuzz *f, gg_fuzz_tensor *a, gg_fuzz_tensor *b);
