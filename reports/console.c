@@ -3,6 +3,7 @@
 
 #include "reports/changes.h"
 #include "reports/describe.h"
+#include "reports/fuzz.h"
 #include "reports/spell.h"
 #include "reports/table.h"
 #include "reports/writers.h"
@@ -104,7 +105,7 @@ static void put_causes(const console *out, gg_arena *arena, const gg_bundles *ca
 }
 
 static void put_failures(const console *out, const gg_digest *digest) {
-    if (gg_bundle_failures(&digest->all) > FEW_FAILURES) {
+    if (gg_bundle_failures(&digest->all) > FEW_FAILURES || json_object_get(digest->run, "fuzz")) {
         put_causes(out, digest->arena, &digest->causes);
         return;
     }
@@ -126,6 +127,7 @@ void gg_write_text(FILE *file, const gg_digest *digest, bool in_colour, bool wit
     if (with_errors)
         put_causes(&out, digest->arena, &digest->errors);
     put_lines(&out, gg_describe_remarks(digest, REMARKS_SHOWN), NULL);
+    put_lines(&out, gg_describe_fuzz(digest->arena, digest->run), NULL);
     put_lines(&out, gg_describe_changes(digest, CAUSES_SHOWN), bold);
     const char *totals = gg_describe_totals(digest);
     put(&out, gg_run_status_of(digest) == GG_RUN_PASSED ? green : red, totals, strlen(totals));

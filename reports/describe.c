@@ -2,6 +2,7 @@
 #include "reports/describe.h"
 
 #include "reports/changes.h"
+#include "reports/fuzz.h"
 #include "reports/spell.h"
 
 #include <ctype.h>
@@ -339,14 +340,17 @@ const char *gg_describe_fallbacks(gg_arena *arena, const gg_bundle *bundle, int 
 
 const char *gg_describe_totals(const gg_digest *digest) {
     gg_arena *arena = digest->arena;
-    const int *outcomes = digest->all.outcomes;
+    long long outcomes[GG_OUTCOME_COUNT];
+    for (gg_outcome outcome = 0; outcome < GG_OUTCOME_COUNT; outcome++)
+        outcomes[outcome] = digest->all.outcomes[outcome] + gg_fuzz_unlisted(digest->run, outcome);
     const char *text =
-        gg_format(arena, "%d passed, %d failed, %d skipped", outcomes[GG_OUTCOME_PASS],
+        gg_format(arena, "%lld passed, %d failed, %lld skipped", outcomes[GG_OUTCOME_PASS],
                   gg_bundle_failures(&digest->all), outcomes[GG_OUTCOME_SKIPPED]);
     static const gg_outcome rare[] = {GG_OUTCOME_UNSUPPORTED, GG_OUTCOME_XFAIL, GG_OUTCOME_ERROR};
     for (int i = 0; i < GG_COUNT(rare); i++)
         if (outcomes[rare[i]])
-            text = gg_format(arena, "%s, %d %s", text, outcomes[rare[i]], gg_outcome_name(rare[i]));
+            text =
+                gg_format(arena, "%s, %lld %s", text, outcomes[rare[i]], gg_outcome_name(rare[i]));
     if (json_object_get(digest->run, "seconds"))
         text = gg_format(arena, "%s in %.1f s", text, gg_field_number(digest->run, "seconds"));
     const json_t *shard = json_object_get(digest->run, "shard");

@@ -13,9 +13,11 @@ typedef struct {
 } field;
 
 static const field run_fields[] = {
-    {"results", LIST, true}, {"backends", LIST},   {"warnings", LIST},
-    {"runs", LIST},          {"shard", OBJECT},    {"seconds", NUMBER},
-    {"command", TEXT},       {"incomplete", TEXT}, {0},
+    {"results", LIST, true}, {"backends", LIST},
+    {"warnings", LIST},      {"runs", LIST},
+    {"shard", OBJECT},       {"seconds", NUMBER},
+    {"command", TEXT},       {"incomplete", TEXT},
+    {"fuzz", OBJECT},        {0},
 };
 static const field result_fields[] = {
     {"case", TEXT, true},   {"backend", TEXT, true}, {"dtype", TEXT, true}, {"seed", INTEGER, true},

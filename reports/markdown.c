@@ -4,6 +4,7 @@
 
 #include "reports/changes.h"
 #include "reports/describe.h"
+#include "reports/fuzz.h"
 #include "reports/spell.h"
 #include "reports/table.h"
 
@@ -83,6 +84,9 @@ gg_status gg_write_markdown(FILE *file, const void *context) {
     put_table(file, arena, gg_table_of_suites(digest));
     if (*gg_describe_scale(digest))
         fprintf(file, "\n%s\n", gg_describe_scale(digest));
+    gg_strings search = gg_describe_fuzz(arena, digest->run);
+    if (search.count)
+        put_block(file, arena, search);
     gg_strings changes = gg_describe_changes(digest, CAUSES_LISTED);
     if (changes.count) {
         fputs("\n### Changes\n", file);

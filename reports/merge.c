@@ -4,6 +4,7 @@
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "reports/fields.h"
+#include "reports/fuzz.h"
 #include "reports/reports.h"
 #include "reports/spell.h"
 
@@ -195,6 +196,8 @@ static json_t *assemble(merger *m) {
     if (json_array_size(warnings))
         json_object_set(run, "warnings", warnings);
     json_object_set(run, "mutation", weakest_score(m));
+    for (const part *p = m->parts; p < m->parts + m->part_count; p++)
+        gg_fuzz_merge(run, p->run);
     if (m->gaps.count)
         json_object_set_new(run, "incomplete",
                             gg_json_text(gg_strings_join(m->arena, &m->gaps, "; ")));

@@ -30,9 +30,7 @@ static void describe_backend(const gg_options *options, gg_backend_spec *spec) {
                                      : gg_format(arena, "not available: %s", spec->problem);
     gg_print_line(stdout, gg_format(arena, "%-14s %s", spec->name, state), true);
     for (const gg_op *const *op = gg_ops; spec->level == GG_LEVEL_REFERENCE && *op; op++)
-        gg_strings_add(arena, &spec->operators,
-                       (*op)->domain ? gg_format(arena, "%s.%s", (*op)->domain, (*op)->name)
-                                     : (*op)->name);
+        gg_strings_add(arena, &spec->operators, gg_op_full_name(arena, *op));
     if (options->list_operators && spec->operators.count)
         gg_print_line(stdout,
                       gg_format(arena, "    %s", gg_strings_join(arena, &spec->operators, " ")),

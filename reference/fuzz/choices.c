@@ -134,6 +134,10 @@ bool gg_pick_flag(gg_fuzz *f, const char *name) {
     return gg_pick_index(f, name, "no|yes");
 }
 
+bool gg_pick_rare_flag(gg_fuzz *f, const char *name, int odds) {
+    return gg_equal(gg_pick_rarely(f, name, "no|yes", odds), "yes");
+}
+
 gg_dtype gg_pick_type(gg_fuzz *f, const char *name, unsigned types) {
     static const gg_dtype plainest[] = {GG_FLOAT32, GG_INT64, GG_INT32, GG_UINT8};
     gg_strings names = {0};

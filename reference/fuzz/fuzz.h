@@ -122,6 +122,7 @@ bool gg_pick_flag(gg_fuzz *f, const char *name);
 
 // As gg_pick, but only one case in `odds` is offered more than the first option.
 const char *gg_pick_rarely(gg_fuzz *f, const char *name, const char *options, int odds);
+bool gg_pick_rare_flag(gg_fuzz *f, const char *name, int odds);
 
 // One of a set of types. The plainest is the first of float32, int64, int32 and uint8 in it.
 gg_dtype gg_pick_type(gg_fuzz *f, const char *name, unsigned types);
@@ -197,7 +198,7 @@ void gg_fuzz_default(gg_fuzz *f);
 // Adds one node of an operator, with all that its `fuzz` adds, and gives its first output.
 gg_fuzz_tensor *gg_fuzz_operator(gg_fuzz *f, const gg_op *op, gg_fuzz_tensor *source);
 
-// The case's graph (graph.c). After an error these do nothing, as the builder's functions do.
+// The case's graph (graph.c). After an error, each node's result is a harmless tensor of rank 4.
 
 // An input that belongs to no node yet. A name that is taken gets a number.
 gg_fuzz_tensor *gg_fuzz_tensor_of(gg_fuzz *f, const char *name, gg_dtype type, gg_shape shape,

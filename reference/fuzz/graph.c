@@ -135,7 +135,7 @@ gg_fuzz_tensors gg_fuzz_add(gg_fuzz *f, gg_node node, gg_fuzz_tensors inputs, in
     for (int i = 0; i < node.attribute_count; i++)
         add_captured(f, node.attributes[i].graph, &added.inputs);
     for (int i = 0; i < output_count; i++) {
-        gg_fuzz_tensor *output = gg_fuzz_tensor_of(f, "y", f->real, f->builder.broken.shape, NULL);
+        gg_fuzz_tensor *output = gg_fuzz_tensor_of(f, "y", f->real, GG_SHAPE(1, 1, 1, 1), NULL);
         output->is_result = true;
         GG_PUSH(arena, added.outputs.items, added.outputs.count, output);
         gg_strings_add(arena, &added.node.outputs, output->name);

@@ -151,6 +151,9 @@ extern const char *const gg_op_files[];
 // NULL if there is none.
 const gg_op *gg_op_named(const char *domain, const char *name);
 
+// "Gemm", or "com.microsoft.FusedGemm".
+const char *gg_op_full_name(gg_arena *arena, const gg_op *op);
+
 // The operator of a node and its version, or an error that lists the opsets that exist.
 gg_status gg_op_resolve(const gg_node *node, const gg_op **op, int *version);
 

@@ -16,6 +16,10 @@ const gg_op *gg_op_named(const char *domain, const char *name) {
     return NULL;
 }
 
+const char *gg_op_full_name(gg_arena *arena, const gg_op *op) {
+    return op->domain ? gg_format(arena, "%s.%s", op->domain, op->name) : op->name;
+}
+
 static gg_status explain_unknown(const gg_node *node) {
     const char *name = node->op_type;
     if (gg_equal(node->domain, "ai.onnx.ml") || gg_starts_with(name, "String") ||

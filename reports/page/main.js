@@ -33,7 +33,7 @@ function listen(run) {
 
 // The plain text stays if anything here fails.
 loadRun(document.getElementById("data").textContent).then((run) => {
-  for (const show of [showVerdict, showMutation, showChanges, showCulprits, showWarnings, showMatrix, showCoverage, showOrigin]) show(run);
+  for (const show of [showVerdict, showMutation, showChanges, showCulprits, showFuzz, showWarnings, showMatrix, showCoverage, showOrigin]) show(run);
   document.getElementById("plain").remove();
   document.querySelector("main").hidden = false;
   listen(run);

@@ -41,6 +41,8 @@ function verdictFacts(result) {
     ["Explained", result.explained_by && [el("div", "If it is meant to work so, it would pass under this rule:"), copyable(result.explained_by)]],
     ["Expected to fail", result.reason],
     ["Warnings", result.doubts.map((text) => el("div", el("span.warn.ink", "! "), text))],
+    ["Fails", result.needs],
+    ["Shrunk to", copyable(result.found)],
     ["Repeat", copyable(result.repro)],
     ["Shrink", copyable(result.shrink)],
   ];

@@ -19,7 +19,7 @@ static bool has_other_floats(const gg_op *op) {
     return false;
 }
 
-static unsigned types_of(const gg_op *op) {
+unsigned gg_fuzz_types_of(const gg_op *op) {
     unsigned usual = op ? op->types & (GG_NUMBERS | GG_BOOLEANS) : 0;
     return op && op->fuzz_types ? op->fuzz_types : usual ? usual : GG_FLOATS;
 }
@@ -36,7 +36,8 @@ static void pick_types(gg_fuzz *f, const gg_fuzz_subject *subject) {
                  {"integers", GG_INTEGERS},
                  {"bool", GG_BOOLEANS},
                  {"a narrow type", ~(GG_NUMBERS | GG_BOOLEANS)}};
-    unsigned reals = subject->dtypes ? subject->dtypes : GG_FLOATS, types = types_of(subject->op);
+    unsigned reals = subject->dtypes ? subject->dtypes : GG_FLOATS,
+             types = gg_fuzz_types_of(subject->op);
     types &= subject->dtypes && types & GG_FLOATS ? reals : GG_ALL_TYPES;
     gg_strings names = {0};
     unsigned offered[GG_COUNT(kinds) + 1] = {0};
@@ -58,7 +59,7 @@ static int pick_opset(gg_fuzz *f, const gg_op *op) {
     int end = op->fuzz_until ? op->fuzz_until : GG_NEWEST_OPSET + 1;
     int usual = MIN(MAX(USUAL_OPSET, versions[0]), end - 1);
     bool is_classic = f->real != GG_BFLOAT16 &&
-                      (types_of(op) & GG_FLOATS
+                      (gg_fuzz_types_of(op) & GG_FLOATS
                            ? gg_is_real(f->type)
                            : f->type == GG_UINT8 || f->type == GG_INT8 || f->type == GG_BOOL);
     const char *options = gg_format(f->arena, "%d", usual);
@@ -229,7 +230,7 @@ gg_status gg_draft_draw(gg_draft *draft, const gg_fuzz_subject *subject) {
         pick_constants(draft);
     pick_data(draft, !subject->op);
     pick_gradients(draft, subject->op);
-    draft->rounds = gg_equal(gg_pick_rarely(f, "a second call", "no|yes", 6), "yes") ? 2 : 1;
+    draft->rounds = gg_pick_rare_flag(f, "a second call", 6) ? 2 : 1;
     if (subject->dtypes && !(subject->dtypes & GG_TYPE_BIT(type_of(draft))))
         gg_fuzz_refuse(f, "it has no form in the types of --dtype");
     return f->builder.status;

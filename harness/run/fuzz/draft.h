@@ -38,5 +38,8 @@ gg_strings gg_draft_operators(gg_arena *arena, const gg_draft *draft);
 // One entry of a list of cases (yaml.c).
 const char *gg_draft_yaml(gg_arena *arena, const gg_draft *draft, const char *name, int64_t seed);
 
-// The steps of a graph (graphs.c).
+// Those that its T is drawn from; the floats for NULL.
+unsigned gg_fuzz_types_of(const gg_op *op);
+
+// The steps of a graph (graphs/).
 void gg_fuzz_graph(gg_fuzz *f, const gg_fuzz_subject *subject);

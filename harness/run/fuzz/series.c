@@ -38,13 +38,9 @@ static void add_series(gg_series_list *list, const char *name, gg_fuzz_subject s
     list->items[place] = series;
 }
 
-static const char *name_of(gg_arena *arena, const gg_op *op) {
-    return op->domain ? gg_format(arena, "%s.%s", op->domain, op->name) : op->name;
-}
-
 // A plain name means the standard operator, if there is one.
 static bool is_named(gg_arena *arena, const char *glob, const gg_op *op) {
-    return gg_glob_matches(glob, name_of(arena, op)) ||
+    return gg_glob_matches(glob, gg_op_full_name(arena, op)) ||
            (gg_glob_matches(glob, op->name) && !gg_op_named("", glob));
 }
 
@@ -54,7 +50,7 @@ static gg_status operators_named(gg_arena *arena, const gg_strings *globs, gg_fu
         bool matches = false;
         for (const gg_op *const *op = gg_ops; *op; op++) {
             matches |= is_named(arena, nearest.word, *op);
-            gg_suggestion_offer(&nearest, name_of(arena, *op));
+            gg_suggestion_offer(&nearest, gg_op_full_name(arena, *op));
         }
         GG_REQUIRE(matches, "--op: there is no operator '%s'%s", nearest.word,
                    gg_suggestion_text(&nearest));
@@ -73,7 +69,7 @@ gg_status gg_series_of_operators(gg_series_list *list, const gg_strings *globs, 
     gg_fuzz_subject all = {0};
     GG_TRY(operators_named(list->arena, globs, &all));
     for (int i = 0; i < all.wanted_count; i++)
-        add_series(list, name_of(list->arena, all.wanted[i]),
+        add_series(list, gg_op_full_name(list->arena, all.wanted[i]),
                    (gg_fuzz_subject){.op = all.wanted[i], .dtypes = dtypes});
     return GG_OK;
 }
