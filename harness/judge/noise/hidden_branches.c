@@ -111,10 +111,13 @@ void gg_temper_codes(const gg_tensor *own, gg_tensor *other) {
     }
 }
 
-void gg_blend_branches(gg_tensor *y, const gg_tensor *other, gg_key key) {
+// Values that pile up at a kink, as those of a saturated Tanh do at 1, may all go one way.
+void gg_blend_branches(gg_tensor *y, const gg_tensor *other, gg_draws draws) {
     for (int64_t i = 0; other->count == y->count && i < y->count; i++) {
         double step = other->real[i] - y->real[i];
+        step = draws.are_shared ? fabs(step) : step;
         if (step != 0 && isfinite(step))
-            y->real[i] += step * widest_blend * (2 * gg_random_uniform(key, i) - 1);
+            y->real[i] += step * widest_blend *
+                          (2 * gg_random_uniform(draws.key, draws.are_shared ? 0 : i) - 1);
     }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/judge/exact_pass.h"
+#include "harness/judge/noise/jitter.h"
 
 // `call` has run on noisy inputs and followed `branch`, that of the exact pass. others[k], in the
 // call's arena, is output k with every such branch taken the other way, or NULL if there is none.
@@ -10,7 +11,7 @@ void gg_other_branches(const gg_call *call, const gg_branch *branch, gg_key key,
                        gg_tensor **others);
 
 // Moves each element at random, by a part of its way to the other result or away from it.
-void gg_blend_branches(gg_tensor *y, const gg_tensor *other, gg_key key);
+void gg_blend_branches(gg_tensor *y, const gg_tensor *other, gg_draws draws);
 
 // Brings the other codes of a quantiser nearer to its own, for what is computed from them.
 void gg_temper_codes(const gg_tensor *own, gg_tensor *other);

@@ -16,6 +16,7 @@ typedef struct {
     const gg_operation *made_in; // the top-level operation that last did arithmetic on it
     gg_tensor *widths;           // of a sum, which may be rounded at the size of its terms
     gg_tensor *other;            // of a mask or an index: what it is on the other hidden branches
+    bool is_only_cast;           // its format is that of a Cast, which a runtime may put off
 } trace;
 
 typedef struct {
@@ -69,14 +70,21 @@ static bool passes_through(const gg_operation *kernel) {
             gg_is_real(kernel->inputs[0]->type) && gg_is_real(kernel->outputs[0]->type));
 }
 
+// A Cast there and straight back asks for the rounding, so that one cannot be put off.
+static const trace *trace_at(const state *s, const gg_operation *kernel, int k) {
+    if (!kernel->inputs[k] || gg_input_is(&kernel->call, k, GG_SHAPING | GG_UNREAD))
+        return NULL;
+    const trace *t = &s->traces[kernel->inputs[k]->id];
+    return t->is_only_cast && gg_equal(kernel->call.op->name, "Cast") ? NULL : t;
+}
+
 static gg_status prepare(void *data, gg_arena *arena, const gg_operation *kernel,
                          gg_tensor **inputs) {
     const state *s = data;
     bool only_moves = kernel->call.op->bound == gg_bound_exact && !kernel->call.op->kink_distance;
     for (int k = 0; !passes_through(kernel) && k < kernel->input_count; k++) {
-        const trace *t = kernel->inputs[k] ? &s->traces[kernel->inputs[k]->id] : NULL;
-        if (!t || !t->format.precision || (only_moves && !t->widths) ||
-            gg_input_is(&kernel->call, k, GG_SHAPING | GG_UNREAD))
+        const trace *t = trace_at(s, kernel, k);
+        if (!t || !t->format.precision || (only_moves && !t->widths))
             continue;
         const gg_tensor *x = inputs[k];
         GG_TRY(gg_tensor_create_in(arena, x->type, &x->shape, &inputs[k]));
@@ -90,9 +98,9 @@ static gg_status prepare(void *data, gg_arena *arena, const gg_operation *kernel
 static trace inherited(const state *s, const gg_operation *kernel) {
     trace all = {0};
     for (int k = 0; k < kernel->input_count; k++) {
-        const trace *t = kernel->inputs[k] && !gg_input_is(&kernel->call, k, GG_SHAPING | GG_UNREAD)
-                             ? &s->traces[kernel->inputs[k]->id]
-                             : &all;
+        const trace *t = trace_at(s, kernel, k);
+        if (!t)
+            continue;
         if (t->format.precision &&
             (!all.format.precision || t->format.precision < all.format.precision))
             all.format = t->format;
@@ -157,7 +165,7 @@ static void take_branches(const state *s, const gg_operation *kernel, gg_call *c
         if (kernel->outputs[k] && others[k] && !gg_is_real(call->out[k]->type))
             s->traces[kernel->outputs[k]->id].other = gg_tensor_retain(others[k]);
         else if (kernel->outputs[k] && others[k] && !call->out[k]->owner)
-            gg_blend_branches(call->out[k], others[k], draws_for(s, "blend", kernel->id, k).key);
+            gg_blend_branches(call->out[k], others[k], draws_for(s, "blend", kernel->id, k));
 }
 
 // Arithmetic on masks and positions is exact, and must stay so: 1 - mask may be scaled by -3e38.
@@ -212,6 +220,19 @@ static gg_status keep_widths(trace *t, const gg_tensor *y, const gg_kernel_error
     return GG_OK;
 }
 
+// A runtime that computes a half type in float32 may drop a Cast to it, and the one back that it
+// would need. The next node then sees the value as it was.
+static bool may_stay_wide(const state *s, const gg_operation *kernel, const gg_call *call) {
+    const gg_tensor *x = call->in[0], *y = call->out[0];
+    bool is_unseen = s->plan->hiding >= GG_HIDDEN_IN_FORWARD || whole_around(s, kernel) != kernel;
+    if (!is_unseen || !gg_starts_with(call->op->name, "Cast") || gg_dtype_bytes(y->type) != 2)
+        return false;
+    for (int64_t i = 0; i < y->count; i++)
+        if (fabs(gg_tensor_at(x, i) - y->real[i]) > 0)
+            return true;
+    return false;
+}
+
 static gg_status perturb(const state *s, const gg_operation *kernel, gg_call *call,
                          const trace *inputs) {
     gg_arithmetic arithmetic = gg_arithmetic_at(s->context, kernel);
@@ -236,6 +257,8 @@ static gg_status perturb(const state *s, const gg_operation *kernel, gg_call *ca
             continue;
         if (computes(call, y, &errors[k]))
             *t = (trace){.format = format, .made_in = whole_around(s, kernel)};
+        else if (may_stay_wide(s, kernel, call))
+            *t = (trace){.format = format, .made_in = inputs->made_in, .is_only_cast = true};
         if (errors[k].terms)
             GG_TRY(keep_widths(t, y, &errors[k]));
         gg_jitter_by(y, &errors[k], draws_for(s, "result", kernel->id, k));

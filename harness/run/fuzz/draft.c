@@ -92,7 +92,7 @@ static bool is_cut(gg_fuzz *f, const gg_fuzz_node *node, int place_in_step) {
 static void cut_nodes(gg_draft *d) {
     gg_fuzz *f = &d->f;
     for (int i = 0, place = 0; i < f->node_count; i++) {
-        const gg_fuzz_node *node = &f->nodes[i];
+        gg_fuzz_node *node = &f->nodes[i];
         place = i && node->step == node[-1].step ? place + 1 : 1;
         bool goes = f->node_count > 1 && is_cut(f, node, place);
         if (!goes)
@@ -181,13 +181,13 @@ static void pick_data(gg_draft *d, bool is_graph) {
 
 static void pick_gradients(gg_draft *d, const gg_op *op) {
     enum { NONE, ALL, FIRST, LAST };
-    gg_strings floats = {0};
+    gg_fuzz_tensors floats = {0};
     for (int i = 0; i < d->inputs.count; i++) {
-        const gg_fuzz_tensor *t = d->inputs.items[i];
+        gg_fuzz_tensor *t = d->inputs.items[i];
         if (gg_is_real(t->type) && (t->has_no_gradient || t->is_shaping))
-            gg_strings_add(d->f.arena, &d->frozen, t->name);
+            GG_PUSH(d->f.arena, d->frozen.items, d->frozen.count, t);
         else if (gg_is_real(t->type))
-            gg_strings_add(d->f.arena, &floats, t->name);
+            GG_PUSH(d->f.arena, floats.items, floats.count, t);
     }
     if (!floats.count || (op && !gg_op_passes_gradients(op)))
         return;
@@ -197,7 +197,7 @@ static void pick_gradients(gg_draft *d, const gg_op *op) {
     d->has_gradients = which != NONE;
     for (int i = 0; which >= FIRST && i < floats.count; i++)
         if (i != (which == FIRST ? 0 : floats.count - 1))
-            gg_strings_add(d->f.arena, &d->frozen, floats.items[i]);
+            GG_PUSH(d->f.arena, d->frozen.items, d->frozen.count, floats.items[i]);
 }
 
 // As gg_model_type finds it.
@@ -234,6 +234,34 @@ gg_status gg_draft_draw(gg_draft *draft, const gg_fuzz_subject *subject) {
     if (subject->dtypes && !(subject->dtypes & GG_TYPE_BIT(type_of(draft))))
         gg_fuzz_refuse(f, "it has no form in the types of --dtype");
     return f->builder.status;
+}
+
+static void rename_in(gg_strings *names, const gg_fuzz_tensors *tensors) {
+    for (int i = 0; i < names->count; i++)
+        names->items[i] = tensors->items[i] ? tensors->items[i]->name : "";
+}
+
+// A subgraph reads tensors by the names that they had.
+void gg_draft_rename(gg_draft *draft) {
+    gg_arena *arena = draft->f.arena;
+    gg_strings taken = {0};
+    for (int i = 0; i < draft->node_count; i++)
+        if (draft->nodes[i]->inputs.count > draft->nodes[i]->node.inputs.count)
+            return;
+    for (int i = 0; i < draft->inputs.count; i++) {
+        gg_fuzz_tensor *t = draft->inputs.items[i];
+        const char *stem = gg_equal(t->role, "y") ? "x" : t->role, *name = stem;
+        for (int number = 2; gg_strings_have(&taken, name); number++)
+            name = gg_format(arena, "%s_%d", stem, number);
+        gg_strings_add(arena, &taken, t->name = name);
+    }
+    for (int i = 0, number = 0; i < draft->node_count; i++) {
+        gg_fuzz_node *node = draft->nodes[i];
+        for (int k = 0; k < node->outputs.count; k++)
+            node->outputs.items[k]->name = gg_format(arena, "y%d", ++number);
+        rename_in(&node->node.inputs, &node->inputs);
+        rename_in(&node->node.outputs, &node->outputs);
+    }
 }
 
 gg_strings gg_draft_operators(gg_arena *arena, const gg_draft *draft) {

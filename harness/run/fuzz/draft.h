@@ -17,12 +17,12 @@ typedef struct gg_draft {
     gg_fuzz f;
 
     // What is left once the nodes that shrinking has cut out are gone.
-    const gg_fuzz_node **nodes;
+    gg_fuzz_node **nodes;
     int node_count;
     gg_fuzz_tensors inputs, outputs; // the constants are among the inputs
 
     bool has_gradients;
-    gg_strings frozen;
+    gg_fuzz_tensors frozen;
     int64_t rounds;
 } gg_draft;
 
@@ -31,6 +31,9 @@ void gg_draft_start(gg_draft *draft, gg_arena *arena, double most_work);
 
 // Fails if the choices give no valid case, or one that costs too much.
 gg_status gg_draft_draw(gg_draft *draft, const gg_fuzz_subject *subject);
+
+// Numbers the results from y1 on, and names each input for its role alone. Its data then differs.
+void gg_draft_rename(gg_draft *draft);
 
 // The operators of its nodes, each once.
 gg_strings gg_draft_operators(gg_arena *arena, const gg_draft *draft);

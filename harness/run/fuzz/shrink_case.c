@@ -57,8 +57,9 @@ static bool redraw(const shrinker *s, gg_arena *arena, const gg_choices *choices
 }
 
 static bool has_hard_fill(const gg_draft *draft) {
-    for (int i = 0; i < draft->inputs.count; i++)
-        if (draft->inputs.items[i]->fill)
+    const gg_choices *made = &draft->f.made;
+    for (int i = 0; i < made->count; i++)
+        if (gg_starts_with(made->items[i].name, "fill of") && !gg_choice_is_plain(&made->items[i]))
             return true;
     return false;
 }
@@ -248,23 +249,30 @@ static gg_status write_out(const shrinker *s, gg_draft *draft, int digits) {
     return GG_OK;
 }
 
-// A case's name is part of the key of its data, so the new name needs a seed of its own. The values
-// stand in the case if they are few: with one digit, with three, or as they are.
-static bool settle(shrinker *s, gg_arena *arena, const char *name, gg_small_case *small) {
+// Names are part of the key of the data, so the new ones need a seed of their own. The values stand
+// in the case if they are few: with one digit, with three, or as they are.
+static bool make_readable(shrinker *s, gg_arena *arena, const char *name, gg_draft *draft) {
     static const int digits[] = {1, 3, 17, 0};
-    gg_draft draft;
     for (int i = 0; i < GG_COUNT(digits); i++) {
-        if (!redraw(s, arena, &s->choices, &draft) ||
-            (digits[i] && write_out(s, &draft, digits[i]) != GG_OK))
+        if (!redraw(s, arena, &s->choices, draft) ||
+            (digits[i] && write_out(s, draft, digits[i]) != GG_OK))
             continue;
+        gg_draft_rename(draft);
         for (int64_t seed = 0; seed < (digits[i] ? 2 : MOST_SEEDS); seed++)
-            if (fails(s, &draft, name, seed)) {
-                small->name = name;
+            if (fails(s, draft, name, seed)) {
                 s->seed = seed;
-                i = GG_COUNT(digits);
-                break;
+                return true;
             }
     }
+    return false;
+}
+
+static bool settle(shrinker *s, gg_arena *arena, gg_small_case *small) {
+    gg_draft draft;
+    bool is_renamed = make_readable(s, arena, small->title, &draft);
+    if (!is_renamed)
+        redraw(s, arena, &s->choices, &draft);
+    small->name = is_renamed ? small->title : s->failed->name;
     small->yaml = gg_draft_yaml(s->arena, &draft, small->name, s->seed);
     gg_device_stop(s->device);
     return fails(s, &draft, small->name, s->seed);
@@ -289,8 +297,7 @@ static bool shrink(shrinker *s, gg_arena *scratch, gg_small_case *small) {
     const char *mark = gg_strings_join(s->arena, marks, ", ");
     small->title = gg_name_from(s->arena, gg_format(scratch, "%s %s", s->cause, mark));
     small->mark = marks->count ? mark : "the plainest case";
-    small->name = s->failed->name;
-    return settle(s, scratch, small->title, small);
+    return settle(s, scratch, small);
 }
 
 bool gg_shrink_fuzzed(gg_arena *arena, const gg_fuzzed *failed, int64_t seed, const char *cause,

@@ -73,6 +73,13 @@ static const char *spell_names(gg_arena *arena, const gg_strings *names) {
     return in_brackets(arena, "[]", &items);
 }
 
+static const char *spell_tensor_names(gg_arena *arena, const gg_fuzz_tensors *tensors) {
+    gg_strings names = {0};
+    for (int i = 0; i < tensors->count; i++)
+        gg_strings_add(arena, &names, tensors->items[i]->name);
+    return spell_names(arena, &names);
+}
+
 static const char *spell_ports(gg_arena *arena, const gg_port *ports, int count) {
     gg_strings names = {0};
     for (int i = 0; i < count; i++)
@@ -189,14 +196,11 @@ static void put_op(writer *w, const gg_fuzz_node *only) {
 }
 
 static void put_graph(writer *w, const gg_draft *d) {
-    gg_strings outputs = {0};
     put_tensors(w, &d->inputs, NULL);
     put(w, "  graph:");
     for (int i = 0; i < d->node_count; i++)
         put(w, "    - %s", spell_node(w->arena, &d->nodes[i]->node));
-    for (int i = 0; i < d->outputs.count; i++)
-        gg_strings_add(w->arena, &outputs, d->outputs.items[i]->name);
-    put(w, "  outputs: %s", spell_names(w->arena, &outputs));
+    put(w, "  outputs: %s", spell_tensor_names(w->arena, &d->outputs));
 }
 
 const char *gg_draft_yaml(gg_arena *arena, const gg_draft *draft, const char *name, int64_t seed) {
@@ -215,6 +219,6 @@ const char *gg_draft_yaml(gg_arena *arena, const gg_draft *draft, const char *na
     if (!draft->has_gradients)
         put(&w, "  requires_grad: []");
     else if (draft->frozen.count)
-        put(&w, "  frozen: %s", spell_names(w.arena, &draft->frozen));
+        put(&w, "  frozen: %s", spell_tensor_names(w.arena, &draft->frozen));
     return gg_format(arena, "%s\n", gg_strings_join(w.arena, &w.lines, "\n"));
 }
