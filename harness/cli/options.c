@@ -16,6 +16,8 @@ enum {
     REPEATED = 1 << 16, // it can change a verdict
 };
 
+enum { FUZZ_TIMEOUT = 30 }; // seconds; its cases are small
+
 typedef struct {
     const char *name;
     char letter;
@@ -86,7 +88,7 @@ static const option_row rows[] = {
     {"baseline", 0, "FILE", TEXT, AT(baseline), GG_REPORT,
      "fail only on what got worse since these results"},
     {"timeout", 0, "SECONDS", SECONDS, AT(run.timeout), JUDGING | REPEATED,
-     "of the backend's time, for each case; default 300"},
+     "of the backend's time, for each case; default 300, or 30 in fuzz"},
     {"out", 0, "PATH", TEXT, AT(out), LOADING | GG_REPORT, "where to write"},
     {"dump", 0, "DIR", TEXT, AT(run.dump), GATING, "every input and every compared tensor as .npy"},
     {"resume", 0, "PATH", TEXT, AT(run.resume), GG_RUN | REPEATED,
@@ -199,7 +201,7 @@ gg_status gg_options_parse(gg_options *options, unsigned command, int count, cha
     }
     options->selection.seed = options->selection.seeds = -1;
     options->selection.jobs = options->selection.threads = 1;
-    options->run.timeout = GG_DEFAULT_TIMEOUT;
+    options->run.timeout = command == GG_FUZZ ? FUZZ_TIMEOUT : GG_DEFAULT_TIMEOUT;
     for (int code, at = 1; (code = getopt_long(count, words, letters, known, NULL)) != -1;
          at = optind) {
         GG_REQUIRE(code != ':', "%s needs a value", words[at]);
