@@ -8,6 +8,7 @@ typedef struct {
     gg_faulty_options options;
     void *cpu;
     int32_t mode;
+    gg_fault_state state;
     char texts[]; // what the options point to
 } faulty;
 
@@ -31,6 +32,7 @@ static gg_backend_status create(const gg_backend_config *config, void **instance
     }
     char *room = self->texts;
     self->options = options;
+    self->state = (gg_fault_state){0};
     self->mode = GG_BACKEND_NO_MODE;
     self->options.fault.ops = keep(&room, ops);
     self->options.fault.node = keep(&room, node);
@@ -45,6 +47,7 @@ static gg_backend_status create(const gg_backend_config *config, void **instance
 
 static void destroy(void *instance) {
     gg_cpu_backend.destroy(((faulty *)instance)->cpu);
+    free(((faulty *)instance)->state.copy);
     free(instance);
 }
 
@@ -83,9 +86,10 @@ static uint32_t supports(void *instance, const gg_backend_node *node) {
     return answer && fault && fault->own_backward ? answer | GG_BACKEND_BACKWARD : answer;
 }
 
-static gg_backend_status serve(const faulty *self, gg_backend_call *call, uint32_t phase) {
+static gg_backend_status serve(faulty *self, gg_backend_call *call, uint32_t phase) {
     gg_site site = {.host = call,
                     .fault = fault_for(self, call->node, phase),
+                    .state = &self->state,
                     .cpu = self->cpu,
                     .hardware = &self->options.hardware,
                     .sgemm = gg_hardware_sgemm,

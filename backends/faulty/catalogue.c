@@ -4,12 +4,14 @@
 extern const gg_fault gg_gemm_faults[], gg_formula_faults[], gg_memory_faults[], gg_half_faults[],
     gg_general_faults[], gg_training_faults[];
 extern const gg_fault gg_normalization_faults[], gg_value_faults[], gg_pool_faults[],
-    gg_tile_faults[], gg_indexing_faults[], gg_dropout_faults[];
+    gg_tile_faults[], gg_indexing_faults[], gg_dropout_faults[], gg_attention_faults[],
+    gg_state_faults[];
 
 static const gg_fault *const families[] = {
     gg_normalization_faults, gg_value_faults,   gg_pool_faults,    gg_tile_faults,
     gg_indexing_faults,      gg_dropout_faults, gg_gemm_faults,    gg_half_faults,
-    gg_formula_faults,       gg_memory_faults,  gg_general_faults, gg_training_faults};
+    gg_attention_faults,     gg_state_faults,   gg_formula_faults, gg_memory_faults,
+    gg_general_faults,       gg_training_faults};
 
 const gg_fault *gg_fault_at(int32_t index) {
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)

@@ -51,6 +51,15 @@ typedef struct gg_site_result {
     void *poison;
 } gg_site_result;
 
+// What a fault keeps in the instance from call to call. It starts as zeros.
+typedef struct gg_fault_state {
+    gg_cpu_shape shape; // of the weights that it was made for
+    int32_t type;
+    const void *address;
+    void *copy; // freed with the instance
+    bool is_complete;
+} gg_fault_state;
+
 // One call. The node and the lists of tensors are copies, which a fault may change.
 struct gg_site {
     gg_cpu_call call; // computes in float64
@@ -61,6 +70,7 @@ struct gg_site {
     gg_site_result *results; // outputs or gradients, by index; the tensor is NULL if there is none
     int32_t result_count;
     const gg_fault *fault;
+    gg_fault_state *state;
     gg_cpu *cpu;
     const struct gg_hardware *hardware;
     gg_sgemm *sgemm; // the correct product
@@ -83,6 +93,9 @@ void gg_site_set(gg_site *site, gg_backend_attribute attribute);
 
 // A packed float64 copy of a tensor.
 gg_cpu_array *gg_site_read(gg_site *site, const gg_backend_tensor *tensor);
+
+// The same, with each value rounded to another type.
+gg_cpu_array *gg_site_read_through(gg_site *site, const gg_backend_tensor *tensor, int32_t type);
 
 // Rounds values into a result.
 void gg_site_write(const gg_backend_tensor *result, const gg_cpu_array *values);

@@ -101,6 +101,13 @@ gg_cpu_array *gg_site_read(gg_site *site, const gg_backend_tensor *tensor) {
     return copy;
 }
 
+gg_cpu_array *gg_site_read_through(gg_site *site, const gg_backend_tensor *tensor, int32_t type) {
+    gg_cpu_array *values = gg_site_read(site, tensor);
+    gg_cpu_convert(values->data, values->type, gg_cpu_as(&site->call, values, type)->data, type,
+                   values->count);
+    return values;
+}
+
 void gg_site_write(const gg_backend_tensor *result, const gg_cpu_array *values) {
     gg_cpu_convert(result->data, result->type, values->data, values->type, values->count);
 }

@@ -214,6 +214,7 @@ static gg_status judge_played_back(gg_arena *arena, gradgate_check *check, gg_de
                     .arithmetic = settings->arithmetic};
     gg_run_options options = {.user_rules = {.items = &(gg_rule *){&rule}, .count = 1},
                               .no_node_checks = !rule.rtol.automatic || !rule.atol.automatic,
+                              .no_reuse = true,
                               .unexplained = !settings->explains,
                               .timeout = GG_DEFAULT_TIMEOUT};
     const gg_loaded_case *loaded = &check->specified->loaded;

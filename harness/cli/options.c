@@ -64,7 +64,7 @@ static const option_row rows[] = {
     {"no-shipped-tolerances", 0, NULL, FLAG, AT(selection.no_shipped_tolerances),
      JUDGING | REPEATED, "leave out the rules that come with gradgate"},
     {"no-reuse", 0, NULL, FLAG, AT(run.no_reuse), GATING | REPEATED,
-     "run each session of a graph-level backend once, on the case's own inputs"},
+     "give the backend only the case's own inputs: no empty batch or other data in between"},
     {"no-node-checks", 0, NULL, FLAG, AT(run.no_node_checks), GATING | GG_MUTATE | REPEATED,
      "compare end to end only"},
     {"no-grad", 0, NULL, FLAG, AT(run.no_grad), LOADING | REPEATED, "forward only"},

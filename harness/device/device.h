@@ -30,6 +30,10 @@ typedef struct gg_device {
     bool is_rank;         // so there can be only one
 
     gg_type_support types[GG_DTYPE_COUNT]; // what the judge has found out
+
+    // Operators whose call on an empty batch cost the instance, so that they get no other.
+    const gg_op *fragile[32];
+    int fragile_count;
 } gg_device;
 
 // Starts a device, and fills in what its backend says of itself.
@@ -61,6 +65,10 @@ typedef struct gg_device_values gg_device_values;
 gg_device_values *gg_device_begin_program(gg_arena *arena, gg_device *device,
                                           const gg_program *program);
 void gg_device_release(gg_device_values *values, const gg_value *value);
+
+// The node's next call sends its inputs again, into the same buffers if their shapes still fit.
+void gg_device_forget_inputs(gg_device_values *values, const gg_operation *node);
+
 gg_status gg_device_end_program(gg_device_values *values);
 
 // After an error, which it leaves as it is. Unless the backend recovers, the device is stopped.
@@ -73,6 +81,7 @@ enum {
     GG_LAYOUT_MISALIGNED,
     GG_LAYOUT_TRANSPOSED,
     GG_LAYOUT_PADDED,
+    GG_LAYOUT_AGAIN, // as the first, but its results and saved state do not replace those of that
     GG_LAYOUT_ALIASED
 };
 

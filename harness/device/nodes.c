@@ -102,6 +102,12 @@ void gg_device_release(gg_device_values *values, const gg_value *value) {
     values->resident[value->id] = false;
 }
 
+void gg_device_forget_inputs(gg_device_values *values, const gg_operation *node) {
+    for (int i = 0; i < node->input_count; i++)
+        if (node->inputs[i])
+            values->resident[node->inputs[i]->id] = false;
+}
+
 gg_status gg_device_end_program(gg_device_values *values) {
     GG_TRY(gg_request_begin(values->device, GG_REQUEST_RESET, &(gg_channel *){0}));
     return gg_request_exchange(values->device);

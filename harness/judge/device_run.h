@@ -38,6 +38,7 @@ typedef struct gg_device_run {
     const gg_traced_case *traced;
     gg_pass_context context;
     bool node_checks;
+    bool earlier_calls; // an op-level backend is to get those of drive/earlier_calls.h
 
     gg_tensor **actual;  // by target; NULL where the backend gave none
     gg_tensor **checked; // the same, from the nodes that were checked; only `has_unseen_work` makes

@@ -116,6 +116,7 @@ gg_status gg_judge_round(gg_arena *arena, const gg_judge *judge, const gg_loaded
         GG_TRY(gg_check_definitions(&record->traced));
     gg_device_run_start(run, arena, &record->traced, &judge->rules, !options->no_node_checks);
     run->explains = !options->unexplained;
+    run->earlier_calls = run->node_checks && !options->no_reuse && round == 0 && !loaded->trains;
     for (int i = 0; i < fed.count; i++)
         gg_note(run, "node '%s' drew its numbers once, and both sides were given those",
                 fed.items[i]);

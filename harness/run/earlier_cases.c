@@ -138,6 +138,29 @@ static bool repeats_alone(search *s, int job) {
     return s->is_trusted[backend] = fails(s, job);
 }
 
+// The earlier calls may be within the case. One new instance of each backend, which never gets any,
+// serves for all causes.
+static void try_without_earlier_calls(search *s, const bool *repeats, gg_result *results,
+                                      pthread_mutex_t *results_lock) {
+    bool *is_new = GG_NEW(s->plan->arena, bool, s->plan->backend_count);
+    s->options.no_reuse = true;
+    for (int job = 0; job < s->plan->job_count; job++) {
+        int backend = s->plan->jobs[job].backend;
+        if (!repeats[job] || s->plan->backends[backend].level != GG_LEVEL_OP)
+            continue;
+        if (!is_new[backend])
+            gg_device_stop(&s->plan->devices[backend]);
+        is_new[backend] = true;
+        if (fails(s, job))
+            continue;
+        pthread_mutex_lock(results_lock);
+        gg_result_say(&results[job],
+                      "it passes with --no-reuse, so the backend may keep state from "
+                      "the node's calls on an empty batch or on other values");
+        pthread_mutex_unlock(results_lock);
+    }
+}
+
 // A hang would have to be waited for again, and training may take hours.
 void gg_find_earlier_cases(gg_plan *plan, const gg_job_place *places, gg_result *results,
                            pthread_mutex_t *results_lock) {
@@ -149,15 +172,17 @@ void gg_find_earlier_cases(gg_plan *plan, const gg_job_place *places, gg_result 
                 .jobs_left = 4 * plan->job_count + 64};
     s.options.unexplained = s.options.unlocated = true;
     s.options.dump = NULL;
+    bool *repeats = GG_NEW(arena, bool, plan->job_count); // the first failure of each cause
     for (int job = 0; job < plan->job_count; job++) {
         gg_result *result = &results[job];
-        if (!places[job].device || !places[job].instance_before || result->training ||
+        if (!places[job].device || result->training ||
             (result->outcome != GG_OUTCOME_FAIL && result->outcome != GG_OUTCOME_CRASH))
             continue;
         const char *cause =
             gg_format(arena, "%d %s", plan->jobs[job].backend, gg_result_cause(arena, result));
         case_list all = gg_map_get(&s.repeating, cause) ? (case_list){0} : cases_before(&s, job);
         if (!all.count || repeats_alone(&s, job)) {
+            repeats[job] = !gg_map_get(&s.repeating, cause);
             gg_map_put(arena, &s.repeating, cause, cause);
             continue;
         }
@@ -167,4 +192,6 @@ void gg_find_earlier_cases(gg_plan *plan, const gg_job_place *places, gg_result 
         tell(&s, &plan->jobs[job], needed, result);
         pthread_mutex_unlock(results_lock);
     }
+    if (!s.options.no_reuse && !s.options.no_node_checks)
+        try_without_earlier_calls(&s, repeats, results, results_lock);
 }

@@ -52,9 +52,47 @@ static bool gives_halves(const gg_backend_node *node) {
     return is_half(node->output_types[0]);
 }
 
+static void gradient_through_bfloat16(gg_site *site) {
+    gg_site_run(site);
+    for (int32_t i = 1; i < site->result_count; i++) {
+        const gg_backend_tensor *gradient = site->results[i].tensor;
+        if (gradient)
+            gg_site_write(gradient, gg_site_read_through(site, gradient, GG_TYPE_BFLOAT16));
+    }
+}
+
+static bool gives_float16(const gg_backend_node *node) {
+    return node->output_types[0] == GG_TYPE_FLOAT16;
+}
+
+// The angles are the outer product of positions and rates. Positions are told by being whole.
+static void positions_in_half(gg_site *site) {
+    for (int32_t i = 0; i < 2; i++) {
+        const gg_cpu_array *x = gg_site_read(site, site->inputs[i]);
+        bool are_positions = true;
+        for (const double *value = x->data; value < (double *)x->data + x->count; value++)
+            are_positions &= *value >= 0 && *value == floor(*value);
+        if (are_positions)
+            gg_site_replace(site, &site->inputs[i],
+                            gg_site_read_through(site, site->inputs[i], GG_TYPE_FLOAT16));
+    }
+    gg_site_run(site);
+}
+
+static bool is_outer_product(const gg_backend_node *node) {
+    const gg_backend_tensor *a = node->inputs[0];
+    return a->type == GG_TYPE_FLOAT32 && a->rank > 1 && a->shape[a->rank - 1] == 1;
+}
+
 const gg_fault gg_half_faults[] = {
     {"half_truncated", "half-precision results are truncated, not rounded", "Gemm MatMul",
      GG_BOTH_PHASES, half_truncated, .aimable = true, .applies = gives_halves,
      .needs = "a product in float16 or bfloat16 (--dtype)"},
+    {"group_norm_gradient_through_bf16", "the gradients of scale and bias pass through bfloat16",
+     "GroupNormalization", GG_BACKWARD, gradient_through_bfloat16, .applies = gives_float16,
+     .needs = "a gradient of the scale or the bias in float16"},
+    {"rope_positions_in_half", "positions pass through float16 on the way to the rotary angles",
+     "MatMul", GG_FORWARD, positions_in_half, .applies = is_outer_product,
+     .needs = "a float32 outer product with positions above 2,048 (fill: large_positions)"},
     {0},
 };

@@ -57,16 +57,27 @@ static void scatter(const gg_buffer *buffer, const uint8_t *elements, uint8_t *i
     }
 }
 
+static void fill_between_guards(const gg_buffer *buffer, const void *elements, uint8_t *image) {
+    fill_with_poison(image, buffer->start, buffer->view.type);
+    memcpy(image + buffer->start, elements, buffer->end - buffer->start);
+    fill_with_poison(image + buffer->end, buffer->size - buffer->end, buffer->view.type);
+}
+
+static gg_status upload(const gg_buffer *buffer, const uint8_t *image) {
+    gg_plugin *plugin = buffer->device;
+    return gg_plugin_status(plugin,
+                            plugin->table.upload(plugin->instance, buffer->allocation, image,
+                                                 buffer->size, &plugin->error),
+                            "upload");
+}
+
 static gg_status move_to_device(gg_plugin *plugin, gg_buffer *buffer) {
     uint8_t *image = buffer->allocation;
     buffer->device = plugin;
     buffer->allocation = plugin->table.allocate(plugin->instance, buffer->size);
     gg_status status =
         buffer->allocation
-            ? gg_plugin_status(plugin,
-                               plugin->table.upload(plugin->instance, buffer->allocation, image,
-                                                    buffer->size, &plugin->error),
-                               "upload")
+            ? upload(buffer, image)
             : GG_FAIL(GG_MISBEHAVED, "the backend could not allocate %zu bytes", buffer->size);
     free(image);
     return status;
@@ -93,9 +104,7 @@ gg_status gg_buffer_create(gg_plugin *plugin, gg_buffer_plan plan, const void *e
                                        .shape = buffer->shape.dim,
                                        .strides = buffer->strides};
     if (elements && plan.layout <= GG_LAYOUT_MISALIGNED) {
-        fill_with_poison(made.allocation, made.start, buffer->view.type);
-        memcpy(made.allocation + made.start, elements, made.end - made.start);
-        fill_with_poison(made.allocation + made.end, made.size - made.end, buffer->view.type);
+        fill_between_guards(buffer, elements, made.allocation);
     } else {
         fill_with_poison(made.allocation, made.size, buffer->view.type);
         if (elements)
@@ -110,6 +119,20 @@ gg_status gg_buffer_create(gg_plugin *plugin, gg_buffer_plan plan, const void *e
     buffer->view.data = buffer->allocation + buffer->start;
     *result = buffer;
     return GG_OK;
+}
+
+gg_status gg_buffer_refill(gg_buffer *buffer, const void *elements) {
+    if (!buffer->device) {
+        fill_between_guards(buffer, elements, buffer->allocation);
+        return GG_OK;
+    }
+    uint8_t *image = malloc(buffer->size);
+    if (!image)
+        return GG_FAIL(GG_SYSTEM, "out of memory");
+    fill_between_guards(buffer, elements, image);
+    gg_status status = upload(buffer, image);
+    free(image);
+    return status;
 }
 
 void gg_buffer_destroy(void *object) {

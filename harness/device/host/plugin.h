@@ -52,6 +52,9 @@ gg_status gg_buffer_create(gg_plugin *plugin, gg_buffer_plan plan, const void *e
                            gg_buffer **buffer);
 void gg_buffer_destroy(void *buffer);
 
+// Gives a plain buffer other elements and fresh guard bands, at the same address.
+gg_status gg_buffer_refill(gg_buffer *buffer, const void *elements);
+
 // A copy of the whole allocation, guard bands included.
 gg_status gg_buffer_snapshot(gg_arena *arena, const gg_buffer *buffer, uint8_t **image);
 

@@ -191,19 +191,25 @@ static gg_status lay_out_again(request *r, int layout, gg_buffer **buffer) {
     return GG_OK;
 }
 
+static gg_status read_tensor(gg_plugin *plugin, gg_channel *channel, slot *s) {
+    gg_buffer_plan plan = {0};
+    gg_channel_get_shape(channel, &plan.type, &plan.shape);
+    const void *elements = gg_channel_get_bytes(channel, &(size_t){0});
+    gg_buffer *buffer = s->buffer;
+    if (buffer && elements && buffer->view.type == (int32_t)plan.type &&
+        gg_shape_equal(&buffer->shape, &plan.shape))
+        return gg_buffer_refill(buffer, elements);
+    GG_TRY(gg_buffer_create(plugin, plan, elements, &buffer));
+    replace_buffer(s, buffer);
+    return GG_OK;
+}
+
 static gg_status read_operand(request *r, gg_channel *channel, int index) {
     int64_t id = gg_channel_get(channel);
     if (id < 0)
         return GG_OK;
-    if (gg_channel_get(channel)) {
-        gg_dtype type;
-        gg_shape shape;
-        gg_buffer *buffer;
-        gg_channel_get_shape(channel, &type, &shape);
-        GG_TRY(gg_buffer_create(r->plugin, (gg_buffer_plan){.type = type, .shape = shape},
-                                gg_channel_get_bytes(channel, &(size_t){0}), &buffer));
-        replace_buffer(&r->slots[id], buffer);
-    }
+    if (gg_channel_get(channel))
+        GG_TRY(read_tensor(r->plugin, channel, &r->slots[id]));
     gg_buffer **operand = &r->operands[index];
     *operand = r->slots[id].buffer;
     if (r->layout == GG_LAYOUT_ALIASED + index) {

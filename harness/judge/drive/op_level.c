@@ -1,8 +1,9 @@
 // The driver for op-level backends: one call for each node, and one more for each layout that the
-// backend says it can take.
+// backend says it can take. Some nodes get earlier calls too.
 #include "harness/judge/drive/drive.h"
 
 #include "core/formats/onnx.h"
+#include "harness/judge/drive/earlier_calls.h"
 
 #include <gradgate/backend.h>
 #include <zlib.h>
@@ -10,7 +11,8 @@
 typedef struct {
     gg_device_run *run;
     gg_device *device;
-    uint32_t *answers; // by operation, from `supports`
+    uint32_t *answers;               // by operation, from `supports`
+    const gg_earlier_calls *earlier; // likewise
     gg_device_values *values;
     gg_map large_calls;
 } driver;
@@ -117,6 +119,14 @@ static gg_status try_layouts(driver *d, gg_arena *arena, const gg_operation *ope
     return GG_OK;
 }
 
+static gg_status try_after_empty_batch(driver *d, gg_arena *arena, const gg_operation *operation,
+                                       gg_tensor *const *inputs, gg_node_outputs *attempts) {
+    GG_TRY_AT(gg_call_on_empty_batch(arena, d->values, &d->earlier[operation->id]),
+              "on an empty batch, which it had taken before");
+    return attempt(d, arena, operation, inputs, GG_LAYOUT_AGAIN, "after a call on an empty batch",
+                   attempts);
+}
+
 static gg_status call_node(void *context, gg_arena *arena, const gg_operation *operation,
                            gg_tensor *const *inputs, gg_node_outputs *attempts) {
     driver *d = context;
@@ -127,6 +137,9 @@ static gg_status call_node(void *context, gg_arena *arena, const gg_operation *o
     if (node == operation ? !*answer
                           : !(*answer & GG_BACKEND_BACKWARD) || node->backward != operation)
         return GG_OK;
+    const gg_earlier_calls *earlier = &d->earlier[operation->id];
+    if (earlier->is_chosen)
+        GG_TRY(gg_call_on_other_values(arena, d->values, operation, inputs));
     gg_status status = attempt(d, arena, operation, inputs, GG_LAYOUT_PLAIN, "", attempts);
     if (status == GG_UNSUPPORTED) {
         *answer = 0;
@@ -134,6 +147,8 @@ static gg_status call_node(void *context, gg_arena *arena, const gg_operation *o
     }
     if (status == GG_OK && d->run->node_checks && !d->run->culprit.operation)
         status = try_layouts(d, arena, operation, inputs, *answer, attempts);
+    if (status == GG_OK && earlier->empty && !d->run->culprit.operation)
+        status = try_after_empty_batch(d, arena, operation, inputs, attempts);
     return status == GG_UNSUPPORTED ? GG_MISBEHAVED : status;
 }
 
@@ -163,6 +178,7 @@ gg_status gg_drive_op_level(gg_device_run *run, gg_device *device) {
     driver d = {.run = run,
                 .device = device,
                 .answers = GG_NEW(run->arena, uint32_t, program->operation_count),
+                .earlier = gg_begin_earlier_calls(run, device),
                 .values = gg_device_begin_program(run->arena, device, program)};
     run->backward_checked = true;
     gg_status status =
