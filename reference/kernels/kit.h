@@ -14,3 +14,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
+
+// The floats of the operators that ONNX or ONNX Runtime define without float64.
+#define GG_SHORT_FLOATS (GG_FLOATS & ~GG_TYPE_BIT(GG_FLOAT64))

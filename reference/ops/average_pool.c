@@ -1,5 +1,6 @@
 // AveragePool and GlobalAveragePool: the mean of each window. With count_include_pad the pads count
 // as zeros, but what ceil_mode lets a window overhang beyond them never does.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/pool.h"
@@ -58,6 +59,10 @@ static void average_pool_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_reshape(b, gg_emit_image(b, &spread, shares, ones), &g->x[0]->shape);
 }
 
+static void average_fuzz(gg_fuzz *f) {
+    gg_fuzz_input(f, "X", gg_pick_pool(f), &gg_summed_values);
+}
+
 const gg_op gg_op_average_pool = {
     .name = "AveragePool",
     .versions = {1, 7, 10, 11, 19, 22},
@@ -73,6 +78,7 @@ const gg_op gg_op_average_pool = {
     .gradient = average_pool_gradient,
     .bound = average_bound,
     .terms = average_terms,
+    .fuzz = average_fuzz,
 };
 
 static void global_average_pool_gradient(gg_builder *b, gg_backward *g) {
@@ -90,4 +96,5 @@ const gg_op gg_op_global_average_pool = {
     .gradient = global_average_pool_gradient,
     .bound = average_bound,
     .terms = average_terms,
+    .fuzz = average_fuzz,
 };

@@ -33,6 +33,20 @@ static gg_status causal_conv_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void causal_conv_fuzz(gg_fuzz *f) {
+    int64_t batch = gg_pick_size(f, "batch"), channels = gg_pick_count(f, "channels");
+    int64_t length = gg_pick_size(f, "length"), taps = gg_pick_int(f, "taps", "2|1|3|4|5|8|33");
+    int64_t dilation = f->version < 29 ? 1 : (int64_t)gg_fuzz_attribute(f, "dilation");
+    gg_fuzz_input(f, "input", GG_SHAPE(batch, channels, length), &gg_summed_values);
+    gg_fuzz_input(f, "weight", GG_SHAPE(channels, 1, taps), &gg_moderate_values);
+    if (gg_fuzz_wants(f, "bias"))
+        gg_fuzz_input(f, "bias", GG_SHAPE(channels), &gg_moderate_values);
+    if (gg_fuzz_wants(f, "past_state"))
+        gg_fuzz_input(f, "past_state", GG_SHAPE(batch, channels, (taps - 1) * dilation),
+                      &gg_summed_values);
+    gg_fuzz_spend(f, 8 * (double)(batch * channels) * (double)(length * taps));
+}
+
 const gg_op gg_op_causal_conv_with_state = {
     .name = "CausalConvWithState",
     .versions = {27, 29},
@@ -44,6 +58,8 @@ const gg_op gg_op_causal_conv_with_state = {
     .outputs = 2,
     .required_outputs = 2,
     .attributes = {{"activation", GG_TEXT, .choices = "none|silu|swish"},
-                   {"dilation", GG_INT, 1, .since = 29}},
+                   {"dilation", GG_INT, 1, .since = 29, .tries = "default|2|3|8"}},
     .expand = causal_conv_expand,
+    .fuzz = causal_conv_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

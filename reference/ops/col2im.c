@@ -1,4 +1,5 @@
 // Col2Im: adds each element of the columns [N, C * taps, places] to the cell that its tap reads.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/window.h"
 
@@ -53,6 +54,17 @@ static gg_status col2im_bound(const gg_call *call, gg_tensor **scale) {
     return gg_bound_sum(call, MIN(gg_shape_count(&w->kernel), gg_shape_count(&w->places)), scale);
 }
 
+static void col2im_fuzz(gg_fuzz *f) {
+    gg_shape y = gg_pick_image(f, "2|1|3");
+    gg_window w = gg_pick_window(f, GG_WINDOW_SUMS, &y);
+    gg_fuzz_input(
+        f, "input",
+        GG_SHAPE(y.dim[0], y.dim[1] * gg_shape_count(&w.kernel), gg_shape_count(&w.places)),
+        &gg_summed_values);
+    gg_fuzz_ints(f, "image_shape", w.image.dim, w.rank);
+    gg_fuzz_ints(f, "block_shape", w.kernel.dim, w.rank);
+}
+
 const gg_op gg_op_col2im = {
     .name = "Col2Im",
     .versions = {18},
@@ -65,4 +77,6 @@ const gg_op gg_op_col2im = {
     .forward = col2im_forward,
     .gradient = col2im_gradient,
     .bound = col2im_bound,
+    .fuzz = col2im_fuzz,
+    .fuzz_types = GG_NUMBERS,
 };

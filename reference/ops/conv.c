@@ -1,5 +1,6 @@
 // Conv: Y[n, m, p] = B[m] + the sum over the group's channels c and the taps t of
 // W[m, c, t] X[n, c, cell(p, t)]. ConvTranspose is its adjoint in X, plus a bias.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
 #include "reference/kernels/kit.h"
 
@@ -57,6 +58,10 @@ static void conv_gradient(gg_builder *b, gg_backward *g) {
     bias_gradient(b, g);
 }
 
+static void conv_fuzz(gg_fuzz *f) {
+    gg_fuzz_convolve(f, GG_WINDOW_SUMS, "1|2|3");
+}
+
 const gg_op gg_op_conv = {
     .name = "Conv",
     .attributes = {GG_CONVOLUTION_ATTRIBUTES},
@@ -64,6 +69,7 @@ const gg_op gg_op_conv = {
     .forward = conv_forward,
     .gradient = conv_gradient,
     CONV_FAMILY,
+    .fuzz = conv_fuzz,
 };
 
 static gg_status conv_transpose_shape(gg_call *call) {
@@ -84,6 +90,10 @@ static void conv_transpose_gradient(gg_builder *b, gg_backward *g) {
     bias_gradient(b, g);
 }
 
+static void conv_transpose_fuzz(gg_fuzz *f) {
+    gg_fuzz_convolve(f, GG_WINDOW_SPREADS, "1|2|3");
+}
+
 const gg_op gg_op_conv_transpose = {
     .name = "ConvTranspose",
     .attributes = {GG_CONVOLUTION_ATTRIBUTES,
@@ -93,4 +103,5 @@ const gg_op gg_op_conv_transpose = {
     .forward = conv_transpose_forward,
     .gradient = conv_transpose_gradient,
     CONV_FAMILY,
+    .fuzz = conv_transpose_fuzz,
 };

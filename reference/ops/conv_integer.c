@@ -1,5 +1,7 @@
 // ConvInteger, the convolution of x - x_zero with w - w_zero in int32, and QLinearConv, which adds
 // a bias, scales the sum and quantises it. Such sums of integers are exact in float64.
+#include "reference/fuzz/quantized.h"
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/quantize.h"
@@ -57,6 +59,23 @@ static gg_status conv_integer_forward(gg_call *call) {
     return GG_OK;
 }
 
+// Gives the convolution, and the shape of what w has for each filter or for all.
+static gg_fuzz_convolution fuzz_operands(gg_fuzz *f, gg_shape *grain) {
+    gg_fuzz_convolution c = gg_pick_convolution(f, GG_WINDOW_SUMS, "1|2|3");
+    gg_dtype type = gg_pick_type(f, "type of w", GG_BYTES);
+    *grain = gg_pick_grain(f, "w quantised by filter", c.y.dim[1]);
+    gg_fuzz_limit_depth(f, c.depth);
+    gg_fuzz_codes(f, "x", f->type, c.x);
+    gg_fuzz_zero_point(f, "x_zero_point", f->type, GG_SCALAR_SHAPE);
+    gg_fuzz_codes(f, "w", type, c.weights);
+    gg_fuzz_zero_point(f, "w_zero_point", type, *grain);
+    return c;
+}
+
+static void conv_integer_fuzz(gg_fuzz *f) {
+    fuzz_operands(f, &(gg_shape){0});
+}
+
 const gg_op gg_op_conv_integer = {
     .name = "ConvInteger",
     .versions = {10},
@@ -69,6 +88,7 @@ const gg_op gg_op_conv_integer = {
     .shape = conv_integer_shape,
     .forward = conv_integer_forward,
     .bound = gg_bound_exact,
+    .fuzz = conv_integer_fuzz,
 };
 
 enum { X, X_SCALE, X_ZERO, W, W_SCALE, W_ZERO, Y_SCALE, Y_ZERO, BIAS };
@@ -138,6 +158,18 @@ static double qlinear_conv_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+static void qlinear_conv_fuzz(gg_fuzz *f) {
+    gg_shape grain;
+    gg_fuzz_convolution c = fuzz_operands(f, &grain);
+    gg_fuzz_input(f, "x_scale", GG_SCALAR_SHAPE, &gg_scale_values);
+    gg_fuzz_input(f, "w_scale", grain, &gg_scale_values);
+    gg_fuzz_scale_of_sums(f, "y_scale", c.depth);
+    gg_fuzz_zero_point(f, "y_zero_point", gg_pick_result_type(f, f->type, GG_BYTES),
+                       GG_SCALAR_SHAPE);
+    if (gg_fuzz_wants(f, "B"))
+        gg_fuzz_integer_bias(f, "B", GG_SHAPE(c.y.dim[1]));
+}
+
 const gg_op gg_op_qlinear_conv = {
     .name = "QLinearConv",
     .versions = {10},
@@ -157,4 +189,5 @@ const gg_op gg_op_qlinear_conv = {
     .forward = qlinear_conv_forward,
     .bound = qlinear_conv_bound,
     .kink_distance = qlinear_conv_kink_distance,
+    .fuzz = qlinear_conv_fuzz,
 };

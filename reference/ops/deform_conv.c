@@ -1,6 +1,7 @@
 // DeformConv: a convolution in which each tap of each place is moved by an offset, read by linear
 // interpolation with zeros outside, and scaled by a mask. Those reads, the columns
 // [N, C, taps, places], go through a pointwise convolution.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/sampling.h"
@@ -194,6 +195,25 @@ static gg_status deform_conv_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void deform_conv_fuzz(gg_fuzz *f) {
+    static const gg_fills offsets = {"default|0|exact|{choice: [-1.5, -0.5, 0.5]}|{normal: [0, 8]}",
+                                     .is_free = true};
+    gg_fuzz_convolution c = gg_fuzz_convolve(f, GG_WINDOW_SUMS, "2|1|3");
+    int64_t channels = c.x.dim[1], taps = gg_shape_span(&c.weights, 2, c.weights.rank);
+    const int64_t groups[] = {1, channels, 2};
+    int64_t bundles = groups[gg_pick_index(
+        f, "offset groups", channels % 2 ? "one|for each channel" : "one|for each channel|two")];
+    gg_fuzz_int(f, "offset_group", bundles);
+    gg_shape map = c.y;
+    map.dim[1] = bundles * taps;
+    if (gg_fuzz_wants(f, "mask"))
+        gg_fuzz_input(f, "mask", map, &gg_values_within_one);
+    map.dim[1] *= c.x.rank - 2;
+    gg_fuzz_input(f, "offset", map, &offsets);
+    gg_fuzz_spend(f, (double)(16 << c.x.rank) * (double)(c.x.dim[0] * channels) * (double)taps *
+                         (double)gg_shape_span(&c.y, 2, c.y.rank));
+}
+
 const gg_op gg_op_deform_conv = {
     .name = "DeformConv",
     .versions = {19, 22},
@@ -214,4 +234,5 @@ const gg_op gg_op_deform_conv = {
     .bound = deform_conv_bound,
     .subgradients = deform_conv_subgradients,
     .expand = deform_conv_expand,
+    .fuzz = deform_conv_fuzz,
 };

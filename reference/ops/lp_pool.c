@@ -1,4 +1,5 @@
 // LpPool and GlobalLpPool: y = (sum |x|^p)^(1/p) over each window.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/pool.h"
 
@@ -59,13 +60,19 @@ static void lp_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_
                         1);
 }
 
+static void lp_fuzz(gg_fuzz *f) {
+    static const gg_fills terms = {"default|exact|some_zeros|some_nans|{uniform: [1, 2]}|outliers|"
+                                   "large_squares|{normal: [0, 0.001]}"};
+    gg_fuzz_input(f, "X", gg_pick_pool(f), &terms);
+}
+
 #define LP_ORDER                                                                                   \
     {"p", GG_FLOAT, 2, .until = 2}, {                                                              \
-        "p", GG_INT, 2, .since = 2                                                                 \
+        "p", GG_INT, 2, .since = 2, .tries = "default|1|3|4"                                       \
     }
 #define LP_FAMILY                                                                                  \
     .types = GG_FLOATS, .inputs = {{"X", GG_T}}, .forward = lp_forward, .is_formula = true,        \
-    .bound = lp_bound, .subgradients = lp_subgradients
+    .bound = lp_bound, .subgradients = lp_subgradients, .fuzz = lp_fuzz
 
 static gg_status lp_pool_shape(gg_call *call) {
     GG_TRY(check_order(call));

@@ -1,5 +1,6 @@
 // MaxPool and GlobalMaxPool: the largest element of each window, pads left out. As in PyTorch, the
 // first wins a tie and a NaN beats any number; the specification leaves both open.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/pool.h"
 
@@ -123,6 +124,16 @@ static void max_pool_gradient(gg_builder *b, gg_backward *g) {
                              gg_same(call, "auto_pad"), gg_same(call, "ceil_mode")));
 }
 
+static void max_fuzz(gg_fuzz *f) {
+    static const gg_fills values = {"default|exact|{uniform: [-2, -1]}|negative_mean|masked_rows|"
+                                    "masked_start|some_special|wide_range|some_zeros",
+                                    "default|whole range|extremes"};
+    gg_fuzz_input(f, "X", gg_pick_pool(f), &values);
+    f->outputs = 1 + (gg_fuzz_has(f, "storage_order") && gg_pick_flag(f, "Indices"));
+    if (f->outputs == 1)
+        gg_fuzz_omit(f, "storage_order");
+}
+
 const gg_op gg_op_max_pool = {
     .name = "MaxPool",
     .versions = {1, 8, 10, 11, 12, 22},
@@ -140,6 +151,7 @@ const gg_op gg_op_max_pool = {
     .bound = max_bound,
     .kink_distance = max_pool_kink_distance,
     .subgradients = max_subgradients,
+    .fuzz = max_fuzz,
 };
 
 static void global_max_pool_gradient(gg_builder *b, gg_backward *g) {
@@ -159,4 +171,5 @@ const gg_op gg_op_global_max_pool = {
     .gradient = global_max_pool_gradient,
     .bound = max_bound,
     .subgradients = max_subgradients,
+    .fuzz = max_fuzz,
 };

@@ -1,6 +1,7 @@
 // MaxRoiPool: each region is rounded to whole cells and cut into bins, which may overlap. A bin
 // gives its largest element, or 0 if it lies outside the image.
 #include "core/base/limit.h"
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/sampling.h"
 #include "reference/program/execute.h"
@@ -171,16 +172,30 @@ static gg_status max_roi_pool_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void max_roi_pool_fuzz(gg_fuzz *f) {
+    static const gg_fills values = {"default|exact|{uniform: [-2, -1]}|negative_mean|some_nans"};
+    gg_shape x = gg_pick_image(f, "2");
+    int64_t bins[2];
+    bins[0] = gg_pick_count(f, "rows of bins");
+    bins[1] = gg_pick_count(f, "columns of bins");
+    gg_fuzz_ints(f, "pooled_shape", bins, 2);
+    gg_fuzz_input(f, "X", x, &values);
+    double planes = (double)(gg_fuzz_regions(f, &x, true) * x.dim[1]);
+    gg_fuzz_spend(f, 64 * planes * (double)(x.dim[2] + bins[0]) * (double)(x.dim[3] + bins[1]));
+}
+
 const gg_op gg_op_max_roi_pool = {
     .name = "MaxRoiPool",
     .versions = {1, 22},
     .types = GG_FLOATS,
     .inputs = {{"X", GG_T}, {"rois", GG_T | GG_NO_GRADIENT}},
-    .attributes = {{"pooled_shape", GG_INT_LIST, .required = true}, {"spatial_scale", GG_FLOAT, 1}},
+    .attributes = {{"pooled_shape", GG_INT_LIST, .required = true},
+                   {"spatial_scale", GG_FLOAT, 1, .tries = "default|0.5|0.0625|0.3|2"}},
     .shape = max_roi_pool_shape,
     .forward = max_roi_pool_forward,
     .bound = max_roi_pool_bound,
     .kink_distance = max_roi_pool_kink_distance,
     .subgradients = max_roi_pool_subgradients,
     .expand = max_roi_pool_expand,
+    .fuzz = max_roi_pool_fuzz,
 };

@@ -1,5 +1,6 @@
 // MaxUnpool: zeros, with each element of X at its index. As in PyTorch and ONNX Runtime, indices
 // count through the output, also where `output_shape` gives it.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/window.h"
 
@@ -48,6 +49,26 @@ static void max_unpool_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_binary(b, "Gather", flat, g->x[1]);
 }
 
+// Each element lands in a stretch of its own within its plane. An `output_shape` is the one that
+// follows anyway: for any other, ONNX's test and the runtimes count the indices differently.
+static void max_unpool_fuzz(gg_fuzz *f) {
+    gg_shape x = gg_pick_image(f, "1|2|3");
+    gg_window w = gg_pick_window(f, GG_WINDOW_SPREADS, &x);
+    gg_shape y = gg_batched_shape(x.dim[0], x.dim[1], &w.image);
+    int64_t cells = gg_shape_count(&w.image), places = gg_shape_count(&w.places);
+    if (cells < places)
+        gg_fuzz_refuse(f, "the output is smaller than the input");
+    if (!gg_fuzz_spend(f, 64 * (double)(x.dim[0] * x.dim[1]) * (double)places))
+        return;
+    int64_t count = gg_shape_count(&x), *indices = GG_NEW(f->arena, int64_t, count);
+    for (int64_t i = 0; i < count; i++)
+        indices[i] = gg_fuzz_random(f, "I", i, i * cells / places, (i + 1) * cells / places - 1);
+    gg_fuzz_input(f, "X", x, &gg_any_values);
+    gg_fuzz_hold_ints(f, gg_fuzz_input(f, "I", x, NULL), indices);
+    if (gg_fuzz_wants(f, "output_shape"))
+        gg_fuzz_ints(f, "output_shape", y.dim, y.rank);
+}
+
 const gg_op gg_op_max_unpool = {
     .name = "MaxUnpool",
     .versions = {9, 11, 22},
@@ -60,4 +81,5 @@ const gg_op gg_op_max_unpool = {
     .forward = max_unpool_forward,
     .gradient = max_unpool_gradient,
     .bound = max_unpool_bound,
+    .fuzz = max_unpool_fuzz,
 };

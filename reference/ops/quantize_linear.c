@@ -1,5 +1,6 @@
 // QuantizeLinear and DequantizeLinear. The scale and the zero point hold one value for the whole
 // tensor, one for each index of an axis, or one for each block along that axis.
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/pointwise.h"
 #include "reference/kernels/quantize.h"
 
@@ -131,6 +132,40 @@ static double quantize_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+// Before opset 19 the floats are float32.
+static unsigned code_types(gg_fuzz *f) {
+    static const struct {
+        int since;
+        unsigned types;
+    } added[] = {{19, GG_FLOAT8S},
+                 {21, GG_TYPE_BIT(GG_INT16) | GG_TYPE_BIT(GG_UINT16) | GG_TYPE_BIT(GG_INT4) |
+                          GG_TYPE_BIT(GG_UINT4)},
+                 {23, GG_TYPE_BIT(GG_FLOAT4_E2M1)},
+                 {25, GG_TYPE_BIT(GG_INT2) | GG_TYPE_BIT(GG_UINT2)},
+                 {28, GG_TYPE_BIT(GG_FLOAT6_E2M3) | GG_TYPE_BIT(GG_FLOAT6_E3M2)}};
+    if (f->real == GG_FLOAT64 || (f->version < 19 && f->real != GG_FLOAT32))
+        gg_fuzz_refuse(f, "this version lacks the type");
+    unsigned types = GG_BYTES;
+    for (int i = 0; i < GG_COUNT(added); i++)
+        types |= f->version >= added[i].since ? added[i].types : 0;
+    return types;
+}
+
+// Since opset 23 the scale has a type of its own. In a graph it keeps that of the other floats.
+static void pick_scale_type(gg_fuzz *f, gg_fuzz_tensor *scale) {
+    if (f->version < 23 || f->step ||
+        gg_equal(gg_pick_rarely(f, "a scale of another type", "no|yes", 2), "no"))
+        return;
+    unsigned types = GG_SHORT_FLOATS | (f->version < 24 ? 0 : GG_TYPE_BIT(GG_FLOAT8_E8M0));
+    scale->type = gg_pick_type(f, "type of the scale", types & ~GG_TYPE_BIT(f->real));
+    if (scale->type == GG_FLOAT8_E8M0)
+        scale->fill = "{choice: [0.03125, 0.5, 1, 4]}";
+}
+
+static void quantize_fuzz(gg_fuzz *f) {
+    pick_scale_type(f, gg_fuzz_quantize(f, code_types(f)));
+}
+
 const gg_op gg_op_quantize_linear = {
     .name = "QuantizeLinear",
     .versions = {10, 13, 19, 21, 23, 24, 25, 28},
@@ -138,12 +173,14 @@ const gg_op gg_op_quantize_linear = {
     .attributes = {LINEAR_ATTRIBUTES,
                    {"saturate", GG_INT, 1, .since = 19},
                    {"output_dtype", GG_INT, .since = 21},
-                   {"precision", GG_INT, .since = 23}},
+                   {"precision", GG_INT, .since = 23, .tries = "default|float32|float16"}},
     .flags = GG_OP_NO_DERIVATIVE,
     .shape = quantize_shape,
     .forward = quantize_forward,
     .bound = quantize_bound,
     .kink_distance = quantize_kink_distance,
+    .fuzz = quantize_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };
 
 static gg_status dequantize_shape(gg_call *call) {
@@ -211,6 +248,14 @@ static gg_status dequantize_bound(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
+static void dequantize_fuzz(gg_fuzz *f) {
+    gg_fuzz_tensor *scale = gg_fuzz_dequantize(f, code_types(f) | GG_TYPE_BIT(GG_INT32));
+    pick_scale_type(f, scale);
+    if (scale->type != f->real)
+        gg_fuzz_set(f, GG_AN_INT("output_dtype", f->real));
+    gg_fuzz_omit(f, "output_dtype");
+}
+
 const gg_op gg_op_dequantize_linear = {
     .name = "DequantizeLinear",
     .versions = {10, 13, 19, 21, 23, 24, 25, 28},
@@ -221,4 +266,6 @@ const gg_op gg_op_dequantize_linear = {
     .forward = dequantize_forward,
     .gradient = dequantize_gradient,
     .bound = dequantize_bound,
+    .fuzz = dequantize_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };
