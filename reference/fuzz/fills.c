@@ -8,7 +8,7 @@ const gg_fills gg_any_values = {
 
 const gg_fills gg_summed_values = {
     "default|exact|some_zeros|some_nans|{uniform: [1, 2]}|outliers|large_mean|negative_mean|"
-    "large_products|large_squares|cancelling|{normal: [0, 0.001]}",
+    "large_products|large_squares|cancelling|large_positions|{normal: [0, 0.001]}",
     "default|exact"};
 
 const gg_fills gg_logit_values = {

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-// In the time of one element that is judged.
-static const double work_per_multiplication = 1.0 / 64, work_per_operation = 24,
-                    work_per_written_value = 4;
+// In the time of one element that is judged. Those within an expansion are only computed.
+static const double work_per_multiplication = 1.0 / 64, work_per_inner_element = 0.25,
+                    work_per_operation = 8, work_per_written_value = 4;
 
 void gg_fuzz_refuse(gg_fuzz *f, const char *why) {
     if (f->builder.status == GG_OK)
@@ -102,9 +102,11 @@ static gg_status trace(gg_fuzz *f, const gg_fuzz_node *added) {
     GG_TRY(gg_apply(&f->builder, gg_arena_copy(f->arena, &added->node, 1, sizeof added->node),
                     &f->scope, inputs, outputs));
     for (int i = first; i < program->value_count; i++)
-        add_work(f, work_per_operation + volume_of(&program->values[i]->shape));
+        add_work(f, work_per_operation +
+                        work_per_inner_element * volume_of(&program->values[i]->shape));
     for (int i = 0; i < added->outputs.count; i++) {
         gg_fuzz_tensor *output = added->outputs.items[i];
+        add_work(f, (1 - work_per_inner_element) * volume_of(&outputs[i]->shape));
         output->value = outputs[i];
         output->type = outputs[i]->type;
         output->shape = outputs[i]->shape;

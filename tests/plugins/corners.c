@@ -2,6 +2,8 @@
 // `l` is wrong from a last axis of 33 on, `r` at rank 4, and `s` after 40 calls.
 #include <gradgate/backend.h>
 
+#include <stdbool.h>
+
 static const char *bugs = "";
 
 static gg_backend_status create(const gg_backend_config *config, void **instance,
@@ -11,7 +13,7 @@ static gg_backend_status create(const gg_backend_config *config, void **instance
     static char kept[8];
     *instance = kept;
     if (config->option_count)
-        bugs = strncpy(kept, config->options[0].value, sizeof kept - 1);
+        bugs = strncpy(kept, config->values[0], sizeof kept - 1);
     return GG_BACKEND_OK;
 }
 

@@ -4,7 +4,7 @@
 
 static gg_fuzz draw(gg_coverage *coverage, int number) {
     return (gg_fuzz){.arena = gg_test_arena(),
-                     .key = gg_key_number((gg_key){0}, (uint64_t)number),
+                     .key = gg_key_number((gg_key){{0}}, (uint64_t)number),
                      .coverage = coverage,
                      .volume = 1};
 }

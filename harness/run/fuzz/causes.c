@@ -54,6 +54,27 @@ static bool belongs(const finding *f, const gg_fuzzed *failed) {
     return false;
 }
 
+static bool is_telling(const gg_choice *need) {
+    return !gg_ends_with(need->name, "type") && !gg_equal(need->name, "opset") &&
+           !gg_equal(need->name, "gradients");
+}
+
+// Whether `b` has most of what `a` needs, types and the like aside.
+static bool is_mostly_in(const gg_choices *a, const gg_choices *b) {
+    int telling = 0, shared = 0;
+    for (int i = 0; i < a->count; i++) {
+        telling += is_telling(&a->items[i]);
+        shared += is_telling(&a->items[i]) && has_choice(b, &a->items[i]);
+    }
+    return 2 * shared > telling;
+}
+
+// Shrinking may stop at different places for one bug.
+static bool is_same_bug(const gg_small_case *a, const gg_small_case *b, bool are_graphs) {
+    return gg_equal(a->title, b->title) || (!are_graphs && (is_mostly_in(&a->needs, &b->needs) ||
+                                                            is_mostly_in(&b->needs, &a->needs)));
+}
+
 // Several options may bring a fault out, as any fill with a NaN does.
 static void add_signs(gg_arena *arena, finding *f, const gg_choices *needs,
                       const gg_fuzzed *failed) {
@@ -91,7 +112,7 @@ static finding *finding_for(const gg_search *s, gg_search_cause *cause, int job,
     all->unrepeated += !repeats;
     all->shrunk += repeats;
     for (f = all->items; repeats && f < all->items + all->count; f++)
-        if (gg_equal(f->small.title, small.title))
+        if (is_same_bug(&f->small, &small, s->options.graphs))
             break;
     if (!repeats || f == rest)
         return rest;

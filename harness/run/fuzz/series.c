@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-const double gg_most_fuzz_work = 700000;
+enum { MOST_WORK = 420000 };
+const double gg_most_fuzz_work = MOST_WORK;
 
 enum { MOST_ATTEMPTS = 200, ATTEMPTS_AT_A_RARE_SIZE = 8, NO_RARE_SIZE = -1 };
 
@@ -20,12 +21,12 @@ typedef struct {
 } tier;
 
 static const tier tiers[] = {
-    {790, NO_RARE_SIZE, 4000}, {70, GG_SIZE_ZERO, 4000},        {60, NO_RARE_SIZE, 40000},
-    {65, GG_SIZE_LONG, 40000}, {15, GG_SIZE_VERY_LONG, 700000},
+    {750, NO_RARE_SIZE, 4000}, {70, GG_SIZE_ZERO, 4000},           {100, NO_RARE_SIZE, 30000},
+    {60, GG_SIZE_LONG, 30000}, {20, GG_SIZE_VERY_LONG, MOST_WORK},
 };
 
-// A graph's nodes cost much even on the smallest tensors, and so do those of an expansion.
-static const double graph_allowance = 8000;
+// A graph's nodes cost much even on the smallest tensors.
+static const double graph_allowance = 6000;
 
 static void add_series(gg_series_list *list, const char *name, gg_fuzz_subject subject) {
     gg_key key =
@@ -154,7 +155,7 @@ static bool draw_case(gg_series_list *list, gg_series *s, gg_arena *arena, gg_fu
         gg_draft draft;
         gg_key key = gg_key_number(own, (uint64_t)attempt);
         if (attempt == ATTEMPTS_AT_A_RARE_SIZE)
-            t = (tier){.rare_size = NO_RARE_SIZE, .most_work = 40000};
+            t = (tier){.rare_size = NO_RARE_SIZE, .most_work = 30000};
         bool is_valid = draw_within(s, &scratch, key, t, &draft) == GG_OK;
         if (is_valid) {
             remember(s, list->arena, &draft.f);
