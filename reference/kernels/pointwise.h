@@ -1,11 +1,14 @@
 // What the rules of pointwise functions share, beyond the loops of elementwise.h.
 #pragma once
 
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 // The tables of a function of one input, and of two that broadcast.
-#define GG_UNARY(input)                                                                            \
-    .inputs = {{input, GG_T}}, .flags = GG_OP_ELEMENTWISE, .shape = gg_shape_like_input
+#define GG_UNARY(input) GG_UNARY_ON(input, NULL)
+#define GG_UNARY_ON(input, values)                                                                 \
+    .inputs = {{input, GG_T, .fills = (values)}}, .flags = GG_OP_ELEMENTWISE,                      \
+    .shape = gg_shape_like_input
 #define GG_BINARY(first, second)                                                                   \
     .inputs = {{first, GG_T}, {second, GG_T}}, .flags = GG_OP_ELEMENTWISE,                         \
     .shape = gg_shape_broadcast_inputs

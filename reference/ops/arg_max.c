@@ -1,5 +1,6 @@
 // ArgMax and ArgMin: the index of the extreme along an axis. Hardmax: a 1 in the place of the first
 // maximum, among zeros. The specification does not say what a NaN does; here it wins, as in NumPy.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 #include "reference/kernels/softmax.h"
@@ -73,7 +74,8 @@ static gg_status arg_bound(const gg_call *call, gg_tensor **scale) {
 }
 
 #define ARG_FAMILY                                                                                 \
-    .versions = {1, 11, 12, 13}, .types = GG_NUMBERS, .inputs = {{"data", GG_T}},                  \
+    .versions = {1, 11, 12, 13}, .types = GG_NUMBERS,                                              \
+    .inputs = {{"data", GG_T, .fills = &gg_ranked_values}},                                        \
     .attributes = {{"axis", GG_INT},                                                               \
                    {"keepdims", GG_INT, 1},                                                        \
                    {"select_last_index", GG_INT, .since = 12}},                                    \
@@ -118,6 +120,10 @@ static void hardmax_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_zeros_like(b, g->x[0]);
 }
 
+static void hardmax_fuzz(gg_fuzz *f) {
+    gg_fuzz_input(f, "input", gg_pick_shape(f, 1, 5), &gg_ranked_values);
+}
+
 const gg_op gg_op_hardmax = {
     .name = "Hardmax",
     .shape = hardmax_shape,
@@ -126,4 +132,5 @@ const gg_op gg_op_hardmax = {
     .bound = hardmax_bound,
     .kink_distance = winner_kink_distance,
     GG_SOFTMAX_FAMILY,
+    .fuzz = hardmax_fuzz,
 };

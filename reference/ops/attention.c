@@ -253,9 +253,7 @@ static void attention_fuzz(gg_fuzz *f) {
     if (gg_equal(cache, "lengths"))
         fuzz_lengths(f, &h, k, v);
     fuzz_mask(f, &h, past + h.keys);
-    f->outputs = !past_key                                                                    ? 1
-                 : gg_equal(gg_pick_rarely(f, "the scores as an output", "no|yes", 3), "yes") ? 4
-                                                                                              : 3;
+    f->outputs = !past_key ? 1 : gg_pick_rare_flag(f, "the scores as an output", 3) ? 4 : 3;
     if (f->outputs < 4)
         gg_fuzz_omit(f, "qk_matmul_output_mode");
     gg_fuzz_spend(f, (double)(h.batch * h.query_heads * h.queries) *

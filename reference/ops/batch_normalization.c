@@ -1,5 +1,6 @@
 // BatchNormalization: statistics for each channel, over all other axes. In inference they are
 // given. In training they are measured, and blended into the running ones by `momentum`.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/normalise.h"
 
@@ -145,6 +146,27 @@ static gg_status batch_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// Before version 14 the specification does not say what training's saved variance holds.
+static void batch_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, f->version < 9 ? 2 : 1, 5);
+    gg_shape channels = GG_SHAPE(shape.rank > 1 ? shape.dim[1] : 1);
+    for (int axis = 2; axis < shape.rank && f->version < 9 && gg_fuzz_attribute(f, "spatial") == 0;
+         axis++)
+        channels.dim[channels.rank++] = shape.dim[axis];
+    bool trains = gg_fuzz_attribute(f, "training_mode") != 0;
+    f->outputs = trains ? SAVED : RUNNING;
+    gg_fuzz_statistics(f, &shape, trains ? gg_shape_count(&shape) : 1);
+    gg_fuzz_input(f, "X", shape, &gg_normalised_values);
+    gg_dtype statistics =
+        f->version >= 14 && gg_pick_flag(f, "statistics in float32") ? GG_FLOAT32 : f->type;
+    gg_dtype weights =
+        f->version >= 15 && gg_pick_flag(f, "weights in float32") ? GG_FLOAT32 : f->type;
+    gg_fuzz_typed(f, "scale", weights, channels, &gg_moderate_values);
+    gg_fuzz_typed(f, "B", weights, channels, &gg_moderate_values);
+    gg_fuzz_typed(f, "input_mean", statistics, channels, &gg_summed_values);
+    gg_fuzz_typed(f, "input_var", statistics, channels, &gg_positive_values);
+}
+
 const gg_op gg_op_batch_normalization = {
     .name = "BatchNormalization",
     .versions = {1, 6, 7, 9, 14, 15},
@@ -156,7 +178,7 @@ const gg_op gg_op_batch_normalization = {
                {"input_var", GG_REAL | GG_STATISTIC}},
     .outputs = OUTPUTS,
     .attributes = {{"epsilon", GG_FLOAT, 1e-5},
-                   {"momentum", GG_FLOAT, 0.9},
+                   {"momentum", GG_FLOAT, 0.9, .tries = "default|0.1|0|1"},
                    {"is_test", GG_INT, .until = 7},
                    {"spatial", GG_INT, 1, .until = 9},
                    {"training_mode", GG_INT, .since = 14}},
@@ -166,4 +188,5 @@ const gg_op gg_op_batch_normalization = {
     .is_formula = true,
     .bound = batch_bound,
     .upgrade = batch_upgrade,
+    .fuzz = batch_fuzz,
 };

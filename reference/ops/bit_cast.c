@@ -34,6 +34,17 @@ static double bit_cast_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+// Most bytes are no bool.
+static void bit_cast_fuzz(gg_fuzz *f) {
+    unsigned targets = GG_TYPE_BIT(f->type);
+    for (gg_dtype type = GG_FLOAT32; type < GG_DTYPE_COUNT; type++)
+        if (gg_dtype_supported(type) && type != GG_BOOL &&
+            gg_dtype_describe(type)->bits == gg_dtype_describe(f->type)->bits)
+            targets |= GG_TYPE_BIT(type);
+    gg_fuzz_any_tensor(f);
+    gg_fuzz_int(f, "to", gg_pick_type(f, "to", targets));
+}
+
 const gg_op gg_op_bit_cast = {
     .name = "BitCast",
     .versions = {26},
@@ -44,4 +55,6 @@ const gg_op gg_op_bit_cast = {
     .forward = bit_cast_forward,
     .bound = gg_bound_nan_open,
     .kink_distance = bit_cast_kink_distance,
+    .fuzz = bit_cast_fuzz,
+    .fuzz_types = GG_MOVED_TYPES,
 };

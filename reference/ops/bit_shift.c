@@ -29,6 +29,15 @@ static gg_status bit_shift_bound(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
+static void bit_shift_fuzz(gg_fuzz *f) {
+    int width = gg_dtype_describe(f->type)->bits;
+    gg_fuzz_types_since(f, GG_SIGNED, 28);
+    gg_fuzz_default(f);
+    f->inputs.items[1]->fills = gg_fills_of(
+        f, gg_format(f->arena, "{integers: [0, %d]}|0|1|%d%s", width - 1, width - 1,
+                     f->version >= 28 ? "|{choice: [8, 16, 32, 33, 64, 65, 127]}|special" : ""));
+}
+
 const gg_op gg_op_bit_shift = {
     .name = "BitShift",
     .versions = {11, 28},
@@ -37,4 +46,5 @@ const gg_op gg_op_bit_shift = {
     .forward = bit_shift_forward,
     .bound = bit_shift_bound,
     GG_BINARY("X", "Y"),
+    .fuzz = bit_shift_fuzz,
 };

@@ -168,6 +168,36 @@ static gg_status cast_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// Floats that stay in an integer type's range, whichever way they are rounded.
+static const char *pick_within_range(gg_fuzz *f, gg_dtype to) {
+    const gg_dtype_info *info = gg_dtype_describe(to);
+    double end = ldexp(1, info->bits - info->is_signed) - 1;
+    double most = floor(0.87 * fmin(end, gg_dtype_describe(f->type)->largest) * 8) / 8;
+    enum { SMALL, LARGE, HALVES };
+    int form = gg_pick_index(f, "values", "small|up to the type's ends|halves");
+    most = form == LARGE ? most : fmin(most, 4);
+    if (form == HALVES && most >= 2.5)
+        return info->is_signed ? "{choice: [-2.5, -1.5, -0.5, 0.5, 1.5, 2.5]}"
+                               : "{choice: [0.5, 1.5, 2.5]}";
+    return gg_format(f->arena, "{uniform: [%g, %g]}", info->is_signed ? -most : 0, most);
+}
+
+static gg_dtype fuzz_source(gg_fuzz *f) {
+    gg_dtype to = gg_pick_type(
+        f, "to", gg_types_in_opset(f->opset) & (f->source ? GG_USUAL_TYPES : GG_ALL_TYPES));
+    bool is_new = !f->source;
+    gg_fuzz_tensor *x = gg_fuzz_typed(f, "input", f->type, gg_pick_shape(f, 0, 5), &gg_any_values);
+    if (is_new && gg_is_floating(f->type) && GG_TYPE_BIT(to) & ~GG_BOOLEANS && !gg_is_floating(to))
+        x->fill = pick_within_range(f, to);
+    else if (is_new && to == GG_FLOAT8_E8M0 && x->fills)
+        x->fills = gg_is_real(f->type) ? &gg_root_values : &gg_positive_values;
+    if (!(GG_TYPE_BIT(to) & (GG_FLOAT8S | GG_TYPE_BIT(GG_FLOAT8_E8M0))))
+        gg_fuzz_omit(f, "saturate");
+    if (to != GG_FLOAT8_E8M0)
+        gg_fuzz_omit(f, "round_mode");
+    return to;
+}
+
 #define CAST_ATTRIBUTES                                                                            \
     {"saturate", GG_INT, 1, .since = 19}, {                                                        \
         "round_mode", GG_TEXT, .choices = "up|down|nearest", .since = 24                           \
@@ -175,6 +205,10 @@ static gg_status cast_upgrade(gg_builder *b, gg_expansion *e) {
 #define CAST_RULES                                                                                 \
     .types = GG_ALL_TYPES, .forward = cast_forward, .gradient = cast_gradient,                     \
     .bound = cast_bound, .kink_distance = cast_kink_distance
+
+static void cast_fuzz(gg_fuzz *f) {
+    gg_fuzz_int(f, "to", fuzz_source(f));
+}
 
 const gg_op gg_op_cast = {
     .name = "Cast",
@@ -187,10 +221,19 @@ const gg_op gg_op_cast = {
     .shape = cast_shape,
     .upgrade = cast_upgrade,
     CAST_RULES,
+    .fuzz = cast_fuzz,
+    .fuzz_types = GG_ALL_TYPES,
 };
 
 static gg_status cast_like_shape(gg_call *call) {
     return plan_cast(call, call->in[1]->type);
+}
+
+static void cast_like_fuzz(gg_fuzz *f) {
+    gg_dtype to = fuzz_source(f);
+    if (!(GG_TYPE_BIT(to) & GG_MOVED_TYPES))
+        gg_fuzz_refuse(f, "only Cast has this type");
+    gg_fuzz_connect(f, "target_type", gg_fuzz_tensor_of(f, "target_type", to, GG_SHAPE(1), NULL));
 }
 
 const gg_op gg_op_cast_like = {
@@ -200,4 +243,6 @@ const gg_op gg_op_cast_like = {
     .attributes = {CAST_ATTRIBUTES},
     .shape = cast_like_shape,
     CAST_RULES,
+    .fuzz = cast_like_fuzz,
+    .fuzz_types = GG_MOVED_TYPES,
 };

@@ -1,5 +1,6 @@
 // CenterCropPad: crops some axes to a size, or pads them with zeros, about their centre. Of an odd
 // difference, the end takes the larger part.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/kit.h"
 
 static gg_status center_crop_pad_expand(gg_builder *b, gg_expansion *e) {
@@ -22,6 +23,23 @@ static gg_status center_crop_pad_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void center_crop_pad_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 4);
+    int axes[GG_MAX_RANK], count = gg_fuzz_listed_axes(f, shape.rank, GG_INT64, axes);
+    int64_t sizes[GG_MAX_RANK];
+    for (int i = 0; i < count; i++) {
+        int64_t size = shape.dim[axes[i]];
+        const int64_t options[] = {size,     size - 1, size + 1,     size - 2,
+                                   size + 4, size / 2, 2 * size + 1, 1};
+        int form = gg_pick_index(f, gg_choice_on_axis(f, "size", axes[i], shape.rank),
+                                 "the same|one less|one more|two less|four more|half|over twice|1");
+        sizes[i] = MAX(options[form], 1);
+    }
+    gg_fuzz_data(f, "input_data", shape);
+    gg_dtype type = gg_pick_type(f, "type of shape", GG_INDEX_TYPES);
+    gg_fuzz_ints(f, "shape", sizes, count)->type = type;
+}
+
 const gg_op gg_op_center_crop_pad = {
     .name = "CenterCropPad",
     .versions = {18},
@@ -29,4 +47,5 @@ const gg_op gg_op_center_crop_pad = {
     .inputs = {{"input_data", GG_T}, {"shape", GG_INDEX | GG_SHAPING}},
     .attributes = {{"axes", GG_INT_LIST}},
     .expand = center_crop_pad_expand,
+    .fuzz = center_crop_pad_fuzz,
 };

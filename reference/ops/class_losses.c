@@ -122,9 +122,38 @@ static gg_value *log_probability_gradient(gg_builder *b, const loss_values *v) {
     return gg_where(b, v->hit, gg_unary(b, "Neg", v->amount), gg_like(b, v->amount, 0));
 }
 
+static void pick_ignored(gg_fuzz *f, gg_fuzz_tensor *labels, int64_t classes) {
+    int64_t any = gg_fuzz_random(f, "class", 0, 0, classes - 1);
+    const int64_t ignored[] = {0, 0, classes - 1, -100, -1, classes};
+    int form = gg_pick_index(f, "ignore_index",
+                             "none|the first class|the last class|-100|-1|past the classes");
+    if (form)
+        gg_fuzz_int(f, "ignore_index", ignored[form]);
+    if (form && gg_pick_flag(f, "many ignored labels"))
+        labels->fill = gg_format(f->arena, "{choice: [%" PRId64 ", %" PRId64 ", %" PRId64 "]}",
+                                 ignored[form], any, classes / 2);
+}
+
+static void loss_fuzz(gg_fuzz *f) {
+    const gg_formal *inputs = f->op->inputs;
+    bool is_mean = gg_fuzz_attribute_is(f, "reduction", "mean");
+    gg_shape shape = is_mean ? gg_pick_filled_shape(f, 2, 5) : gg_pick_shape(f, 2, 5);
+    if (!shape.dim[1])
+        gg_fuzz_refuse(f, "there is no class");
+    gg_reduction over = gg_reduction_over(&shape, 1U << 1);
+    gg_fuzz_input(f, inputs[0].name, shape, &gg_logit_values);
+    gg_fuzz_tensor *labels =
+        gg_fuzz_indices(f, inputs[1].name, gg_reduced_shape(&over, false), over.length, false);
+    pick_ignored(f, labels, over.length);
+    if (gg_fuzz_wants(f, inputs[2].name))
+        gg_fuzz_input(f, inputs[2].name, GG_SHAPE(over.length), &gg_positive_values);
+    gg_fuzz_spend(f, 64 * (double)gg_shape_count(&shape));
+}
+
 #define LOSS_FAMILY                                                                                \
-    .types = GG_FLOATS, .attributes = {{"ignore_index", GG_INT, .no_default = true},               \
-                                       {"reduction", GG_TEXT, .choices = "mean|none|sum"}}
+    .types = GG_FLOATS, .fuzz = loss_fuzz,                                                         \
+    .attributes = {{"ignore_index", GG_INT, .no_default = true},                                   \
+                   {"reduction", GG_TEXT, .choices = "mean|none|sum"}}
 
 static gg_status likelihood_forward(gg_call *call) {
     return loss_from(call, call->in[0]->real);

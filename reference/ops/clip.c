@@ -105,6 +105,21 @@ static gg_status clip_bound(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
+// Only version 13 says what limits that cross do.
+static void clip_fuzz(gg_fuzz *f) {
+    bool is_real = gg_is_real(f->type), is_unsigned = GG_TYPE_BIT(f->type) & GG_UNSIGNED;
+    const char *limits[] = {[LOW] = is_real       ? "-1|0|{uniform: [-2, 0]}|-1000|-.inf"
+                                    : is_unsigned ? "1|0"
+                                                  : "-2|1|-128",
+                            [HIGH] = is_real ? "1|6|0|{uniform: [0, 2]}|1000|.inf" : "3|1|127"};
+    gg_fuzz_input(f, "input", gg_pick_shape(f, 0, 5), &gg_any_values);
+    bool crosses = f->version >= 13 && gg_pick_rare_flag(f, "crossed limits", 3);
+    for (int k = LOW; k <= HIGH && f->version >= 11; k++)
+        if (gg_fuzz_wants(f, limit_names[k]))
+            gg_fuzz_input(f, limit_names[k], GG_SCALAR_SHAPE,
+                          gg_fills_of(f, limits[crosses ? LOW + HIGH - k : k]));
+}
+
 const gg_op gg_op_clip = {
     .name = "Clip",
     .versions = {1, 6, 11, 12, 13},
@@ -112,12 +127,13 @@ const gg_op gg_op_clip = {
     .inputs = {{"input", GG_T},
                {"min", GG_T | GG_OPTIONAL, .since = 11},
                {"max", GG_T | GG_OPTIONAL, .since = 11}},
-    .attributes = {{"min", GG_FLOAT, -FLT_MAX, .until = 11},
-                   {"max", GG_FLOAT, FLT_MAX, .until = 11}},
+    .attributes = {{"min", GG_FLOAT, -FLT_MAX, .until = 11, .tries = "default|-1|0|-0.3"},
+                   {"max", GG_FLOAT, FLT_MAX, .until = 11, .tries = "default|1|6|0|0.3"}},
     .flags = GG_OP_ELEMENTWISE,
     .shape = clip_shape,
     .forward = clip_forward,
     .gradient = clip_gradient,
     .bound = clip_bound,
     .subgradients = clip_subgradients,
+    .fuzz = clip_fuzz,
 };

@@ -1,4 +1,5 @@
 // The comparisons, with broadcasting. All are false for a NaN.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status compare(gg_call *call, unsigned true_for) {
@@ -26,12 +27,19 @@ static double compare_kink_distance(const gg_call *call) {
 }
 
 #define COMPARISON                                                                                 \
-    .inputs = {{"A", GG_T}, {"B", GG_T}}, .attributes = {GG_LEGACY_BROADCAST},                     \
-    .flags = GG_OP_ELEMENTWISE, .shape = gg_shape_broadcast_to_bool, .bound = gg_bound_exact,      \
+    .inputs = {{"A", GG_T, .fills = &gg_compared_values},                                          \
+               {"B", GG_T, .fills = &gg_compared_values}},                                         \
+    .attributes = {GG_LEGACY_BROADCAST}, .flags = GG_OP_ELEMENTWISE,                               \
+    .shape = gg_shape_broadcast_to_bool, .bound = gg_bound_exact,                                  \
     .kink_distance = compare_kink_distance, .upgrade = gg_upgrade_broadcast
 
 static gg_status equal_forward(gg_call *call) {
     return compare(call, GG_EQUAL);
+}
+
+static void equal_fuzz(gg_fuzz *f) {
+    gg_fuzz_types_since(f, GG_FLOATS, 11);
+    gg_fuzz_default(f);
 }
 
 const gg_op gg_op_equal = {
@@ -40,6 +48,7 @@ const gg_op gg_op_equal = {
     .types = GG_NUMBERS | GG_BOOLEANS,
     .forward = equal_forward,
     COMPARISON,
+    .fuzz = equal_fuzz,
 };
 
 static gg_status greater_forward(gg_call *call) {

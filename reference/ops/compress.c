@@ -1,5 +1,6 @@
 // Compress: the slices along an axis, or with no axis the elements, where a condition holds. The
 // condition may stop short of the end.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 
@@ -44,6 +45,19 @@ static void compress_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_reshape(b, dx, &g->x[0]->shape);
 }
 
+static void compress_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 5);
+    int64_t length = gg_shape_count(&shape);
+    if (gg_pick_flag(f, "flattened"))
+        gg_fuzz_omit(f, "axis");
+    else
+        length = shape.dim[gg_fuzz_axis(f, shape.rank)];
+    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_input(f, "condition",
+                  GG_SHAPE(gg_pick_within(f, "length of condition", length, MIN(length, 1))),
+                  gg_fills_of(f, "default|1|0|masked_start|masked_end"));
+}
+
 const gg_op gg_op_compress = {
     .name = "Compress",
     .versions = {9, 11, 28},
@@ -54,4 +68,5 @@ const gg_op gg_op_compress = {
     .forward = compress_forward,
     .gradient = compress_gradient,
     .bound = gg_bound_exact,
+    .fuzz = compress_fuzz,
 };

@@ -1,4 +1,5 @@
 // Concat: joins tensors along one axis.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status concat_shape(gg_call *call) {
@@ -47,6 +48,28 @@ static gg_status concat_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void concat_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 5);
+    int axis = gg_fuzz_axis(f, shape.rank), count = (int)gg_pick_int(f, "inputs", "2|1|3|9|70");
+    gg_fuzz_tensor *first = gg_fuzz_data(f, "inputs", shape);
+    enum { OWN, ALIKE, SAME, EMPTY };
+    int form =
+        count > 1 ? gg_pick_index(
+                        f, "other inputs",
+                        "of other lengths|of the same length|the first again|every other one empty")
+                  : OWN;
+    for (int k = 1; k < count; k++) {
+        if (form == OWN || form == EMPTY)
+            shape.dim[axis] = form == EMPTY && k % 2 ? 0
+                                                     : gg_pick_size(f, k % 2 ? "length of input 1"
+                                                                             : "length of input 2");
+        if (form == SAME)
+            gg_fuzz_connect(f, "inputs", first);
+        else
+            gg_fuzz_input(f, "inputs", shape, NULL);
+    }
+}
+
 const gg_op gg_op_concat = {
     .name = "Concat",
     .versions = {1, 4, 11, 13},
@@ -58,4 +81,5 @@ const gg_op gg_op_concat = {
     .gradient = concat_gradient,
     .bound = gg_bound_exact,
     .upgrade = concat_upgrade,
+    .fuzz = concat_fuzz,
 };

@@ -1,5 +1,6 @@
 // CumSum and CumProd: running totals along an axis, from either end, with or without each element's
 // own share.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 
@@ -44,6 +45,14 @@ static gg_value *downstream(gg_builder *b, const gg_backward *g, gg_value *x) {
     return emit_scan(b, g, "CumSum", x, gg_int(g->call, "exclusive"), true);
 }
 
+static void fuzz_scan(gg_fuzz *f, const gg_row_fills *fills) {
+    gg_shape shape = gg_pick_shape(f, 1, 5);
+    int axis = gg_pick_axis(f, "axis", shape.rank);
+    gg_fuzz_input(f, "x", shape, gg_fills_for_rows(fills, shape.dim[axis]));
+    gg_dtype type = gg_pick_type(f, "type of axis", GG_INDEX_TYPES);
+    gg_fuzz_int(f, "axis", gg_spell_axis(f, axis, shape.rank))->type = type;
+}
+
 #define CUMULATIVE_FAMILY                                                                          \
     .types = GG_NUMBERS, .inputs = {{"x", GG_T}, {"axis", GG_INDEX | GG_SHAPING}},                 \
     .attributes = {{"exclusive", GG_INT}, {"reverse", GG_INT}}, .shape = cumulative_shape
@@ -69,6 +78,11 @@ static gg_status sum_bound(const gg_call *call, gg_tensor **scale) {
     return gg_bound_sum(call, length_of(call), scale);
 }
 
+static void sum_fuzz(gg_fuzz *f) {
+    gg_fuzz_types_since(f, GG_TYPE_BIT(GG_FLOAT16), 14);
+    fuzz_scan(f, &gg_term_values);
+}
+
 const gg_op gg_op_cum_sum = {
     .name = "CumSum",
     .versions = {11, 14},
@@ -76,6 +90,8 @@ const gg_op gg_op_cum_sum = {
     .gradient = sum_gradient,
     .bound = sum_bound,
     CUMULATIVE_FAMILY,
+    .fuzz = sum_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };
 
 static gg_element multiply_reals(gg_element total, gg_element x) {
@@ -113,6 +129,10 @@ static gg_status product_bound(const gg_call *call, gg_tensor **scale) {
     return gg_bound_relative(call, sqrt((double)length_of(call)), scale);
 }
 
+static void product_fuzz(gg_fuzz *f) {
+    fuzz_scan(f, &gg_factor_values);
+}
+
 const gg_op gg_op_cum_prod = {
     .name = "CumProd",
     .versions = {26},
@@ -120,4 +140,6 @@ const gg_op gg_op_cum_prod = {
     .gradient = product_gradient,
     .bound = product_bound,
     CUMULATIVE_FAMILY,
+    .fuzz = product_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };

@@ -1,5 +1,6 @@
 // DepthToSpace and SpaceToDepth: move square blocks of an image between its channels and its rows
 // and columns.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status read_block(const gg_expansion *e, int64_t *block) {
@@ -40,6 +41,20 @@ static gg_status depth_to_space_expand(gg_builder *b, gg_expansion *e) {
                      (int64_t[]){0, 3, 4, 1, 5, 2}, lengths);
 }
 
+// The picked sizes count blocks, along the channels or along the rows and columns.
+static void fuzz_blocks(gg_fuzz *f, bool in_channels) {
+    gg_shape shape = gg_pick_shape(f, 4, 4);
+    int64_t block = gg_pick_int(f, "blocksize", "2|1|3|4|5|8|16");
+    for (int i = 0; i < 2 && !f->source; i++)
+        shape.dim[in_channels ? 1 : 2 + i] *= block;
+    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_int(f, "blocksize", block);
+}
+
+static void depth_to_space_fuzz(gg_fuzz *f) {
+    fuzz_blocks(f, true);
+}
+
 const gg_op gg_op_depth_to_space = {
     .name = "DepthToSpace",
     .versions = {1, 11, 13, 28},
@@ -48,6 +63,7 @@ const gg_op gg_op_depth_to_space = {
     .attributes = {{"blocksize", GG_INT, .required = true},
                    {"mode", GG_TEXT, .choices = "DCR|CRD", .since = 11}},
     .expand = depth_to_space_expand,
+    .fuzz = depth_to_space_fuzz,
 };
 
 // The inverse, in either mode.
@@ -64,6 +80,10 @@ static gg_status space_to_depth_expand(gg_builder *b, gg_expansion *e) {
                      (int[]){1, 3, 1, 1});
 }
 
+static void space_to_depth_fuzz(gg_fuzz *f) {
+    fuzz_blocks(f, false);
+}
+
 const gg_op gg_op_space_to_depth = {
     .name = "SpaceToDepth",
     .versions = {1, 13, 28},
@@ -72,4 +92,5 @@ const gg_op gg_op_space_to_depth = {
     .attributes = {{"blocksize", GG_INT, .required = true},
                    {"mode", GG_TEXT, .choices = "DCR|CRD", .since = 28}},
     .expand = space_to_depth_expand,
+    .fuzz = space_to_depth_fuzz,
 };

@@ -120,6 +120,21 @@ static void det_subgradients(const gg_call *call, const gg_tensor *const *dy, gg
             gg_nan_kink(kinks, (gg_place){0, i});
 }
 
+// Elements of deviation sqrt(e / n) keep a large determinant near 1. The gradient costs n^5.
+static void det_fuzz(gg_fuzz *f) {
+    int64_t n = gg_pick_count(f, "order");
+    gg_shape shape = gg_pick_shape(f, 0, 2);
+    double count = (double)gg_shape_count(&shape), square = (double)n * (double)n;
+    shape.dim[shape.rank++] = n;
+    shape.dim[shape.rank++] = n;
+    gg_fuzz_tensor *x = gg_fuzz_input(f, "X", shape, &gg_moderate_values);
+    if (n > 7) {
+        x->fill = gg_format(f->arena, "{normal: [0, %.2g]}", sqrt(M_E / (double)n));
+        x->has_no_gradient = true;
+    }
+    gg_fuzz_spend(f, count * square * (n > 7 ? 4 * (double)n : 128 * square));
+}
+
 const gg_op gg_op_det = {
     .name = "Det",
     .versions = {11, 22},
@@ -130,4 +145,5 @@ const gg_op gg_op_det = {
     .gradient = det_gradient,
     .bound = det_bound,
     .subgradients = det_subgradients,
+    .fuzz = det_fuzz,
 };

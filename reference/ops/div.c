@@ -46,4 +46,5 @@ const gg_op gg_op_div = {
     .bound = div_bound,
     .upgrade = gg_upgrade_broadcast,
     GG_BINARY("A", "B"),
+    .fuzz = gg_fuzz_division,
 };

@@ -90,6 +90,20 @@ static gg_status dropout_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// Scaling is not defined for the 8-bit floats, so those never train.
+static void dropout_fuzz(gg_fuzz *f) {
+    gg_fuzz_typed(f, "data", f->type, gg_pick_shape(f, 0, 5), &gg_summed_values);
+    if (gg_fuzz_wants(f, "ratio")) {
+        gg_fuzz_tensor *ratio =
+            gg_fuzz_float(f, "ratio", gg_pick_real(f, "the ratio", "0.25|0|0.1|0.9"));
+        ratio->type = gg_pick_flag(f, "a ratio in float32") ? GG_FLOAT32 : f->real;
+    }
+    gg_fuzz_omit(f, "ratio");
+    if (gg_fuzz_wants(f, "training_mode"))
+        gg_fuzz_int(f, "training_mode",
+                    gg_is_real(f->type) && !f->step && gg_pick_flag(f, "training"));
+}
+
 const gg_op gg_op_dropout = {
     .name = "Dropout",
     .versions = {1, 6, 7, 10, 12, 13, 22},
@@ -100,7 +114,7 @@ const gg_op gg_op_dropout = {
     .outputs = 2,
     .attributes = {{"is_test", GG_INT, .until = 7},
                    {"ratio", GG_FLOAT, 0.5, .until = 12},
-                   {"seed", GG_INT, .since = 12, .no_default = true}},
+                   {"seed", GG_INT, .since = 12, .no_default = true, .tries = "default|7"}},
     .shape = dropout_shape,
     .forward = dropout_forward,
     .gradient = dropout_gradient,
@@ -109,4 +123,6 @@ const gg_op gg_op_dropout = {
     .subgradients = dropout_subgradients,
     .upgrade = dropout_upgrade,
     .is_random = dropout_is_random,
+    .fuzz = dropout_fuzz,
+    .fuzz_types = GG_FLOATS | GG_FLOAT8S,
 };

@@ -1,5 +1,6 @@
 // Einsum: the sum, over the labels that the output lacks, of the product of the operands. As in
 // NumPy, capitals are labels too, and an axis of size 1 broadcasts.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/gemm.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
@@ -270,6 +271,56 @@ static void einsum_gradient(gg_builder *b, gg_backward *g) {
     }
 }
 
+// Up to three terms of up to three letters, and some of those letters in any order.
+static const char *any_equation(gg_fuzz *f) {
+    char *equation = GG_NEW(f->arena, char, 32), *end = equation;
+    for (int64_t k = 0, terms = gg_fuzz_random(f, "terms", 0, 1, 3); k < terms; k++) {
+        for (int64_t i = 0, rank = gg_fuzz_random(f, "rank", k, 1, 3); i < rank; i++)
+            *end++ = (char)('i' + gg_fuzz_random(f, "letter", 3 * k + i, 0, 3));
+        end = stpcpy(end, k + 1 < terms ? "," : "->");
+    }
+    int64_t order[4];
+    gg_fuzz_shuffle(f, "output", GG_COUNT(order), order);
+    for (int64_t i = 0, rank = gg_fuzz_random(f, "output rank", 0, 0, GG_COUNT(order)); i < rank;
+         i++)
+        if (strchr(equation, (int)('i' + order[i])))
+            *end++ = (char)('i' + order[i]);
+    return equation;
+}
+
+static void einsum_fuzz(gg_fuzz *f) {
+    const char *equation =
+        gg_pick(f, "equation",
+                "ij,jk->ik|ij,kj->ik|ji,jk->ki|ij,jk|kj,ji|ij,j->i|i,i|i,j->ij|ij,ij->ij|ij,ij->|"
+                "ij,ji->i|bij,bjk->bik|"
+                "bikd,bjkd->bkij|...ij,...jk->...ik|...ij,jk|i...,i...->...|ij,jk,kl->il|ij,kl->il|"
+                ",ij->ij|iJ, Jk -> ki|"
+                "ij->ji|ji|Ba|ijk->kij|ij->i|ijk->j|...i->...|ii->i|ii|...ii->...i|iji->j|any");
+    equation = gg_equal(equation, "any") ? any_equation(f) : equation;
+    gg_fuzz_set(f, GG_A_TEXT("equation", equation));
+    gg_shape shape = {0};
+    double work = 1;
+    for (const char *at = equation;; at++) {
+        bool is_dots = gg_starts_with(at, "...");
+        if (is_letter(*at) || is_dots) {
+            int64_t size =
+                gg_pick_size(f, is_dots ? "batch" : gg_format(f->arena, "size of %c", *at));
+            work *= strchr(equation, *at) == at ? (double)size : 1;
+            if (is_dots && gg_pick_flag(f, "two axes under the ellipsis"))
+                shape.dim[shape.rank++] = 2;
+            bool broadcasts =
+                is_dots && f->inputs.count && gg_pick_flag(f, "a batch that broadcasts");
+            shape.dim[shape.rank++] = broadcasts ? 1 : size;
+        } else if (!*at || *at == ',' || *at == '-') {
+            gg_fuzz_input(f, "Inputs", shape, &gg_summed_values);
+            shape.rank = 0;
+            if (*at != ',')
+                break;
+        }
+    }
+    gg_fuzz_spend(f, 4 * work * f->inputs.count);
+}
+
 const gg_op gg_op_einsum = {
     .name = "Einsum",
     .versions = {12, 28},
@@ -281,4 +332,6 @@ const gg_op gg_op_einsum = {
     .gradient = einsum_gradient,
     .bound = einsum_bound,
     .terms = einsum_terms,
+    .fuzz = einsum_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS, // sums of narrower integers would overflow
 };

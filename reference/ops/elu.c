@@ -61,7 +61,7 @@ static gg_status elu_shape(gg_call *call) {
 const gg_op gg_op_elu = {
     .name = "Elu",
     .versions = {1, 6, 22},
-    .attributes = {{"alpha", GG_FLOAT, 1}},
+    .attributes = {{"alpha", GG_FLOAT, 1, .tries = "default|0.5|2.5|0|-1"}},
     .shape = elu_shape,
     EXPONENTIAL_UNIT,
 };
@@ -95,10 +95,16 @@ static gg_status celu_shape(gg_call *call) {
     return plan_unit(call, 1, gg_float(call, "alpha"));
 }
 
+static void celu_fuzz(gg_fuzz *f) {
+    gg_fuzz_types_since(f, ~GG_TYPE_BIT(GG_FLOAT32), 28);
+    gg_fuzz_default(f);
+}
+
 const gg_op gg_op_celu = {
     .name = "Celu",
     .versions = {12, 28},
     .attributes = {{"alpha", GG_FLOAT, 1}},
     .shape = celu_shape,
     EXPONENTIAL_UNIT,
+    .fuzz = celu_fuzz,
 };

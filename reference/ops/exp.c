@@ -42,7 +42,7 @@ const gg_op gg_op_log = {
     .forward = log_forward,
     .gradient = log_gradient,
     .bound = gg_bound_elementwise,
-    GG_UNARY("input"),
+    GG_UNARY_ON("input", &gg_root_values),
 };
 
 static gg_status expm1_forward(gg_call *call) {
@@ -78,6 +78,9 @@ static void log1p_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_div(b, g->dy[0], gg_plus(b, g->x[0], 1));
 }
 
+static const gg_fills log1p_values = {"{uniform: [-0.9, 4]}|exact|{uniform: [-1, -0.9]}|{normal: "
+                                      "[0, 0.001]}|large_mean|special|wide_range"};
+
 const gg_op gg_op_log1p = {
     .name = "Log1p",
     .versions = {29},
@@ -85,5 +88,5 @@ const gg_op gg_op_log1p = {
     .forward = log1p_forward,
     .gradient = log1p_gradient,
     .bound = gg_bound_elementwise,
-    GG_UNARY("input"),
+    GG_UNARY_ON("input", &log1p_values),
 };

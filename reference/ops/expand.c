@@ -1,4 +1,5 @@
 // Expand: broadcasts the input with a shape, both ways.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status expand_shape(gg_call *call) {
@@ -23,6 +24,23 @@ static void expand_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_sum_to(b, g->dy[0], &g->x[0]->shape);
 }
 
+static void expand_fuzz(gg_fuzz *f) {
+    enum { FULL, ONES, NEW_AXIS, SHORT };
+    gg_shape y = gg_pick_shape(f, 0, 5),
+             x = f->source ? y : gg_pick_broadcast(f, "shape of input", y), asked = {0};
+    int form = gg_pick_index(
+        f, "target", "in full|1 for a size that stays|with a new axis|without the first axis");
+    if (form == NEW_AXIS)
+        asked.dim[asked.rank++] = gg_pick_size(f, "new axis");
+    for (int axis = form == SHORT; axis < y.rank; axis++) {
+        int own = axis - (y.rank - x.rank);
+        asked.dim[asked.rank++] =
+            form == ONES && own >= 0 && x.dim[own] == y.dim[axis] ? 1 : y.dim[axis];
+    }
+    gg_fuzz_data(f, "input", x);
+    gg_fuzz_ints(f, "shape", asked.dim, asked.rank);
+}
+
 const gg_op gg_op_expand = {
     .name = "Expand",
     .versions = {8, 13},
@@ -32,4 +50,5 @@ const gg_op gg_op_expand = {
     .forward = expand_forward,
     .gradient = expand_gradient,
     .bound = gg_bound_exact,
+    .fuzz = expand_fuzz,
 };

@@ -1,4 +1,5 @@
 // EyeLike: a matrix of the input's shape, with ones on diagonal k.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/kit.h"
 
 static gg_status eye_like_shape(gg_call *call) {
@@ -21,6 +22,15 @@ static gg_status eye_like_forward(gg_call *call) {
     return GG_OK;
 }
 
+static void eye_like_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 2, 2);
+    gg_fuzz_input(f, "input", shape, NULL);
+    gg_fuzz_int(f, "k", gg_pick_diagonal(f, &shape));
+    if (gg_fuzz_wants(f, "dtype"))
+        gg_fuzz_int(f, "dtype",
+                    gg_pick_type(f, "to", GG_USUAL_TYPES & gg_types_in_opset(f->opset)));
+}
+
 const gg_op gg_op_eye_like = {
     .name = "EyeLike",
     .versions = {9, 22},
@@ -30,4 +40,5 @@ const gg_op gg_op_eye_like = {
     .shape = eye_like_shape,
     .forward = eye_like_forward,
     .bound = gg_bound_exact,
+    .fuzz = eye_like_fuzz,
 };

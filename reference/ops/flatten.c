@@ -1,4 +1,5 @@
 // Flatten: a matrix whose rows are the axes before `axis`, which may be the rank itself.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status flatten_shape(gg_call *call) {
@@ -11,6 +12,13 @@ static gg_status flatten_shape(gg_call *call) {
     return GG_OK;
 }
 
+static void flatten_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 0, 5);
+    int axis = (int)gg_pick_within(f, "axis", 0, shape.rank);
+    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_int(f, "axis", axis < shape.rank ? gg_spell_axis(f, axis, shape.rank) : axis);
+}
+
 const gg_op gg_op_flatten = {
     .name = "Flatten",
     .versions = {1, 9, 11, 13, 21, 23, 24, 25},
@@ -21,4 +29,6 @@ const gg_op gg_op_flatten = {
     .shape = flatten_shape,
     .gradient = gg_relabel_gradient,
     .bound = gg_bound_exact,
+    .fuzz = flatten_fuzz,
+    .fuzz_types = GG_MOVED_TYPES,
 };

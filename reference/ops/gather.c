@@ -1,5 +1,6 @@
 // Gather, GatherElements and GatherND. Each gradient is a scatter that adds, since an index may
 // come more than once.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 
@@ -33,6 +34,13 @@ static void gather_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_take_slices_gradient(b, g->dy[0], &g->x[0]->shape, *axis, g->x[1]);
 }
 
+static void gather_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 4);
+    int axis = gg_fuzz_axis(f, shape.rank);
+    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_indices(f, "indices", gg_pick_list_shape(f), shape.dim[axis], f->version >= 11);
+}
+
 const gg_op gg_op_gather = {
     .name = "Gather",
     .versions = {1, 11, 13},
@@ -41,6 +49,7 @@ const gg_op gg_op_gather = {
     .forward = gather_forward,
     .gradient = gather_gradient,
     GATHER,
+    .fuzz = gather_fuzz,
 };
 
 // y[i, j] = data[i, indices[i, j]], for axis 1
@@ -65,6 +74,10 @@ static void gather_elements_gradient(gg_builder *b, gg_backward *g) {
                               g->x[1], g->dy[0]);
 }
 
+static void gather_elements_fuzz(gg_fuzz *f) {
+    gg_fuzz_element_indices(f, &gg_fuzz_data(f, "data", gg_pick_shape(f, 1, 5))->shape, false);
+}
+
 const gg_op gg_op_gather_elements = {
     .name = "GatherElements",
     .versions = {11, 13},
@@ -73,6 +86,7 @@ const gg_op gg_op_gather_elements = {
     .forward = gather_elements_forward,
     .gradient = gather_elements_gradient,
     GATHER,
+    .fuzz = gather_elements_fuzz,
 };
 
 // y[batch..., i..., rest...] = data[batch..., indices[batch..., i..., :], rest...]
@@ -105,6 +119,10 @@ static void gather_nd_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_scatter_sum(b, "ScatterND", (gg_attribute){0}, &g->x[0]->shape, tuples, g->dy[0]);
 }
 
+static void gather_nd_fuzz(gg_fuzz *f) {
+    gg_fuzz_tuple_indices(f, &gg_fuzz_data(f, "data", gg_pick_shape(f, 1, 5))->shape, false);
+}
+
 const gg_op gg_op_gather_nd = {
     .name = "GatherND",
     .versions = {11, 12, 13, 29},
@@ -113,4 +131,5 @@ const gg_op gg_op_gather_nd = {
     .forward = gather_nd_forward,
     .gradient = gather_nd_gradient,
     GATHER,
+    .fuzz = gather_nd_fuzz,
 };

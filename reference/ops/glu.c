@@ -1,4 +1,5 @@
 // SwiGLU and GeGLU: Swish or Gelu of the gate A, times B of the same shape.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status gate(gg_builder *b, gg_expansion *e, const char *activation,
@@ -13,6 +14,10 @@ static gg_status swi_glu_expand(gg_builder *b, gg_expansion *e) {
     return gate(b, e, "Swish", "alpha");
 }
 
+static void glu_fuzz(gg_fuzz *f) {
+    gg_fuzz_alike(f, gg_pick_shape(f, 0, 5));
+}
+
 const gg_op gg_op_swi_glu = {
     .name = "SwiGLU",
     .versions = {28},
@@ -20,6 +25,7 @@ const gg_op gg_op_swi_glu = {
     .inputs = {{"A", GG_T}, {"B", GG_T}},
     .attributes = {{"alpha", GG_FLOAT, 1}},
     .expand = swi_glu_expand,
+    .fuzz = glu_fuzz,
 };
 
 static gg_status ge_glu_expand(gg_builder *b, gg_expansion *e) {
@@ -33,4 +39,5 @@ const gg_op gg_op_ge_glu = {
     .inputs = {{"A", GG_T}, {"B", GG_T}},
     .attributes = {{"approximate", GG_TEXT, .choices = "none|tanh"}},
     .expand = ge_glu_expand,
+    .fuzz = glu_fuzz,
 };

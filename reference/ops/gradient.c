@@ -131,6 +131,35 @@ static gg_status gradient_unfold(gg_builder *b, gg_expansion *e) {
     return status;
 }
 
+// y = Tanh(a * b) or the like, which is differentiated at those inputs or at others.
+static void gradient_fuzz(gg_fuzz *f) {
+    gg_shape shapes[2] = {gg_pick_shape(f, 0, 4)};
+    shapes[1] = gg_pick_broadcast(f, "shape of b", shapes[0]);
+    gg_fuzz_tensor *x[2];
+    const char *names[2];
+    bool is_elsewhere = gg_pick_flag(f, "other values");
+    for (int k = 0; k < 2; k++) {
+        x[k] = gg_fuzz_tensor_of(f, k ? "b" : "a", f->type, shapes[k], &gg_moderate_values);
+        names[k] = x[k]->name;
+        gg_fuzz_connect(f, "Inputs",
+                        is_elsewhere ? gg_fuzz_tensor_of(f, k ? "d" : "c", f->type, shapes[k],
+                                                         &gg_moderate_values)
+                                     : x[k]);
+    }
+    gg_fuzz_tensor *y =
+        gg_fuzz_emit(f, gg_pick(f, "first node", "Mul|Add|Sub"), GG_FROM(x[0], x[1]), GG_PLAIN);
+    y = gg_fuzz_emit(f, gg_pick(f, "second node", "Tanh|Sin|ReduceMean"), GG_FROM(y), GG_PLAIN);
+    int varied = f->outputs = (int)gg_pick_int(f, "derivatives", "1|2");
+    gg_fuzz_set(f, GG_A_TEXT("y", y->name));
+    gg_fuzz_set(f, (gg_attribute){"xs", GG_TEXT_LIST, varied, .texts = names});
+    if (varied == 1)
+        gg_fuzz_set(f, (gg_attribute){"zs", GG_TEXT_LIST, 1, .texts = names + 1});
+    gg_graph *graph = GG_NEW(f->arena, gg_graph, 1);
+    for (int i = 0; i < f->node_count; i++)
+        GG_PUSH(f->arena, graph->nodes, graph->node_count, f->nodes[i].node);
+    f->scope.graph = graph;
+}
+
 const gg_op gg_op_gradient = {
     .name = "Gradient",
     .domain = "ai.onnx.preview.training",
@@ -141,4 +170,5 @@ const gg_op gg_op_gradient = {
                    {"y", GG_TEXT, .required = true},
                    {"zs", GG_TEXT_LIST}},
     .unfold = gradient_unfold,
+    .fuzz = gradient_fuzz,
 };

@@ -1,5 +1,6 @@
 // GroupNormalization: statistics for each sample and group of channels. InstanceNormalization has
 // a group for each channel.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/normalise.h"
 
@@ -27,6 +28,14 @@ static gg_status plan_groups(gg_call *call, bool grouped) {
     return gg_shape_like_input(call);
 }
 
+static void fuzz_groups(gg_fuzz *f, gg_shape shape) {
+    const gg_formal *inputs = f->op->inputs;
+    gg_fuzz_statistics(f, &shape, gg_shape_span(&shape, 1, shape.rank));
+    gg_fuzz_input(f, inputs[0].name, shape, &gg_normalised_values);
+    for (int k = 1; k < 3; k++)
+        gg_fuzz_input(f, inputs[k].name, GG_SHAPE(shape.dim[1]), &gg_moderate_values);
+}
+
 static gg_status group_shape(gg_call *call) {
     return plan_groups(call, true);
 }
@@ -44,20 +53,33 @@ static gg_status group_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void group_fuzz(gg_fuzz *f) {
+    if (f->version < 21)
+        gg_fuzz_refuse(f, "ONNX has withdrawn version 18");
+    gg_shape shape = gg_pick_shape(f, 2, 5);
+    gg_fuzz_int(f, "num_groups", gg_pick_divisor(f, "num_groups", shape.dim[1]));
+    fuzz_groups(f, shape);
+}
+
 const gg_op gg_op_group_normalization = {
     .name = "GroupNormalization",
     .versions = {18, 21},
     .inputs = {{"X", GG_T}, {"scale", GG_T}, {"bias", GG_T}},
     .attributes = {{"epsilon", GG_FLOAT, 1e-5},
                    {"num_groups", GG_INT, .required = true},
-                   {"stash_type", GG_INT, 1, .since = 21}},
+                   {"stash_type", GG_INT, 1, .since = 21, .tries = "default|float64"}},
     .shape = group_shape,
     .upgrade = group_upgrade,
     GG_NORMALISATION_FAMILY,
+    .fuzz = group_fuzz,
 };
 
 static gg_status instance_shape(gg_call *call) {
     return plan_groups(call, false);
+}
+
+static void instance_fuzz(gg_fuzz *f) {
+    fuzz_groups(f, gg_pick_shape(f, 3, 5));
 }
 
 const gg_op gg_op_instance_normalization = {
@@ -67,4 +89,5 @@ const gg_op gg_op_instance_normalization = {
     .attributes = {{"epsilon", GG_FLOAT, 1e-5}},
     .shape = instance_shape,
     GG_NORMALISATION_FAMILY,
+    .fuzz = instance_fuzz,
 };

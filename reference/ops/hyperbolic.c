@@ -118,6 +118,9 @@ static void acosh_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_div(b, g->dy[0], gg_mul(b, below, above));
 }
 
+static const gg_fills acosh_values = {
+    "{uniform: [1.1, 4]}|{choice: [1, 2]}|{uniform: [1, 1.01]}|large_mean|special|wide_range"};
+
 const gg_op gg_op_acosh = {
     .name = "Acosh",
     .versions = {9, 22},
@@ -125,7 +128,7 @@ const gg_op gg_op_acosh = {
     .forward = acosh_forward,
     .gradient = acosh_gradient,
     .bound = gg_bound_elementwise,
-    GG_UNARY("input"),
+    GG_UNARY_ON("input", &acosh_values),
 };
 
 static gg_status atanh_forward(gg_call *call) {
@@ -144,5 +147,5 @@ const gg_op gg_op_atanh = {
     .forward = atanh_forward,
     .gradient = atanh_gradient,
     .bound = gg_bound_elementwise,
-    GG_UNARY("input"),
+    GG_UNARY_ON("input", &gg_arc_values),
 };

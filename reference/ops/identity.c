@@ -1,4 +1,5 @@
 // Identity, of a tensor, a sequence or an optional.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status identity_unfold(gg_builder *b, gg_expansion *e) {
@@ -16,4 +17,6 @@ const gg_op gg_op_identity = {
     .gradient = gg_relabel_gradient,
     .bound = gg_bound_exact,
     .unfold = identity_unfold,
+    .fuzz = gg_fuzz_any_tensor,
+    .fuzz_types = GG_MOVED_TYPES,
 };

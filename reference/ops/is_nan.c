@@ -2,9 +2,15 @@
 #include "reference/kernels/narrow.h"
 #include "reference/kernels/pointwise.h"
 
+static void test_fuzz(gg_fuzz *f) {
+    gg_fuzz_typed(f, "X", f->type, gg_pick_shape(f, 0, 5),
+                  gg_fills_of(f, "special|some_special|wide_range"));
+}
+
 #define FLOAT_TEST                                                                                 \
     .types = GG_FLOATS | GG_FLOAT8S, .inputs = {{"X", GG_T}}, .flags = GG_OP_ELEMENTWISE,          \
-    .shape = gg_shape_broadcast_to_bool, .bound = gg_bound_exact
+    .shape = gg_shape_broadcast_to_bool, .bound = gg_bound_exact,                                  \
+    .fuzz_types = GG_FLOATS | GG_FLOAT8S
 
 static gg_status is_nan_forward(gg_call *call) {
     for (int64_t i = 0; i < call->in[0]->count; i++)
@@ -17,6 +23,7 @@ const gg_op gg_op_is_nan = {
     .versions = {9, 13, 20},
     .forward = is_nan_forward,
     FLOAT_TEST,
+    .fuzz = test_fuzz,
 };
 
 static gg_status is_inf_forward(gg_call *call) {
@@ -27,10 +34,16 @@ static gg_status is_inf_forward(gg_call *call) {
     return GG_OK;
 }
 
+static void is_inf_fuzz(gg_fuzz *f) {
+    gg_fuzz_types_since(f, GG_TYPE_BIT(GG_FLOAT16), 20);
+    test_fuzz(f);
+}
+
 const gg_op gg_op_is_inf = {
     .name = "IsInf",
     .versions = {10, 20},
     .attributes = {{"detect_negative", GG_INT, 1}, {"detect_positive", GG_INT, 1}},
     .forward = is_inf_forward,
     FLOAT_TEST,
+    .fuzz = is_inf_fuzz,
 };

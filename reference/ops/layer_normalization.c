@@ -1,5 +1,6 @@
 // LayerNormalization and RMSNormalization: statistics over the axes from `axis` on. The second
 // takes the mean as 0 and has no bias.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/normalise.h"
 
@@ -24,8 +25,10 @@ static gg_status plan_layers(gg_call *call, bool uncentred) {
     return GG_OK;
 }
 
-#define LAYER_ATTRIBUTES                                                                           \
-    .attributes = {{"axis", GG_INT, -1}, {"epsilon", GG_FLOAT, 1e-5}, {"stash_type", GG_INT, 1}}
+#define LAYER_ATTRIBUTES(stash_types)                                                              \
+    .attributes = {{"axis", GG_INT, -1},                                                           \
+                   {"epsilon", GG_FLOAT, 1e-5},                                                    \
+                   {"stash_type", GG_INT, 1, .tries = (stash_types)}}
 
 static gg_status layer_shape(gg_call *call) {
     GG_TRY(plan_layers(call, false));
@@ -69,6 +72,15 @@ static void layer_gradient(gg_builder *b, gg_backward *g) {
     gg_measured_gradient(b, g, &v);
 }
 
+static void layer_fuzz(gg_fuzz *f) {
+    gg_shape scale = gg_fuzz_layers(f, f->type);
+    if (gg_fuzz_wants(f, "B"))
+        gg_fuzz_input(f, "B", scale, &gg_moderate_values);
+    // A stash that is coarser than the data would hide most faults.
+    if (f->type != GG_BFLOAT16)
+        gg_fuzz_omit(f, "stash_type");
+}
+
 const gg_op gg_op_layer_normalization = {
     .name = "LayerNormalization",
     .versions = {17},
@@ -80,11 +92,17 @@ const gg_op gg_op_layer_normalization = {
     .gradient = layer_gradient,
     .is_formula = true,
     .bound = layer_bound,
-    LAYER_ATTRIBUTES,
+    LAYER_ATTRIBUTES("default|bfloat16"),
+    .fuzz = layer_fuzz,
 };
 
 static gg_status rms_shape(gg_call *call) {
     return plan_layers(call, true);
+}
+
+static void rms_fuzz(gg_fuzz *f) {
+    bool is_mixed = !f->source && gg_pick_rare_flag(f, "mixed types", 3);
+    gg_fuzz_layers(f, is_mixed ? gg_pick_type(f, "type of scale", GG_FLOATS) : f->type);
 }
 
 const gg_op gg_op_rms_normalization = {
@@ -93,5 +111,6 @@ const gg_op gg_op_rms_normalization = {
     .inputs = {{"X", GG_T}, {"scale", GG_REAL}},
     .shape = rms_shape,
     GG_NORMALISATION_FAMILY,
-    LAYER_ATTRIBUTES,
+    LAYER_ATTRIBUTES("default|float64"),
+    .fuzz = rms_fuzz,
 };

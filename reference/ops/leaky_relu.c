@@ -27,7 +27,7 @@ const gg_op gg_op_leaky_relu = {
     .name = "LeakyRelu",
     .versions = {1, 6, 16},
     .types = GG_FLOATS,
-    .attributes = {{"alpha", GG_FLOAT, 0.01}},
+    .attributes = {{"alpha", GG_FLOAT, 0.01, .tries = "default|0.2|0|1|2.5|-0.5"}},
     .forward = leaky_relu_forward,
     .gradient = leaky_relu_gradient,
     .bound = gg_bound_rounded,
@@ -109,6 +109,18 @@ static gg_status prelu_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void prelu_fuzz(gg_fuzz *f) {
+    static const gg_fills slopes = {"default|exact|some_zeros|0.25|{uniform: [1, 2]}"};
+    gg_shape shape = gg_pick_shape(f, 0, 5), slope = {0};
+    if (shape.rank > 2 && gg_pick_flag(f, "a slope for each channel"))
+        for (int axis = 1; axis < shape.rank; axis++)
+            slope.dim[slope.rank++] = axis == 1 ? shape.dim[1] : 1;
+    else
+        slope = gg_pick_broadcast(f, "shape of slope", shape);
+    gg_fuzz_input(f, "X", shape, &gg_any_values);
+    gg_fuzz_input(f, "slope", slope, &slopes);
+}
+
 const gg_op gg_op_prelu = {
     .name = "PRelu",
     .versions = {1, 6, 7, 9, 16},
@@ -121,4 +133,6 @@ const gg_op gg_op_prelu = {
     .bound = gg_bound_rounded,
     .subgradients = prelu_subgradients,
     .upgrade = prelu_upgrade,
+    .fuzz = prelu_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };

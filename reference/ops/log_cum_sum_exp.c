@@ -52,6 +52,14 @@ static gg_status log_cum_sum_exp_bound(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
+// The gradient makes a pass for each doubling of the axis.
+static void log_cum_sum_exp_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 5);
+    int64_t length = shape.dim[gg_fuzz_axis(f, shape.rank)];
+    gg_fuzz_input(f, "X", shape, &gg_logit_values);
+    gg_fuzz_spend(f, 64 * (double)gg_shape_count(&shape) * ilogb((double)length + 1));
+}
+
 const gg_op gg_op_log_cum_sum_exp = {
     .name = "LogCumSumExp",
     .versions = {29},
@@ -63,4 +71,5 @@ const gg_op gg_op_log_cum_sum_exp = {
     .gradient = log_cum_sum_exp_gradient,
     .is_formula = true,
     .bound = log_cum_sum_exp_bound,
+    .fuzz = log_cum_sum_exp_fuzz,
 };

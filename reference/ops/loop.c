@@ -55,6 +55,36 @@ static gg_status loop_unfold(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// The body ends the loop after trip `stop`, or M does. The shape of a scan output of no trips is
+// undefined.
+static void loop_fuzz(gg_fuzz *f) {
+    enum { COUNTED, BOTH, EARLY, WHILE, NEVER };
+    gg_shape shape = gg_pick_shape(f, 0, 3);
+    int form = gg_pick_index(f, "end",
+                             "at M|at M, with a condition|before M|by the condition alone|at once");
+    int64_t trips = gg_pick_int(f, "trips", "2|1|0|3|9"),
+            stop = form <= BOTH ? trips : MAX(trips - 1, 0);
+    if (form != WHILE)
+        gg_fuzz_int(f, "M", form == EARLY ? INT64_MAX : trips);
+    if (form != COUNTED)
+        gg_fuzz_int(f, "cond", form != NEVER);
+    const char *last =
+        gg_fuzz_hold_ints(f, gg_fuzz_tensor_of(f, "last", GG_INT64, GG_SCALAR_SHAPE, NULL), &stop)
+            ->name;
+    const char *w = gg_fuzz_tensor_of(f, "w", f->type, shape, &gg_moderate_values)->name;
+    bool swaps = gg_pick_flag(f, "two values that swap");
+    bool scans = trips && form != NEVER && gg_pick_flag(f, "a scan output");
+    for (int i = 0; i <= swaps; i++)
+        gg_fuzz_input(f, "v_initial", shape, &gg_moderate_values);
+    f->outputs = 1 + swaps + scans;
+    gg_fuzz_set(
+        f, gg_fuzz_subgraph(
+               f, "body", swaps ? "i c p q" : "i c p",
+               gg_format(f->arena, "more %sr %s", swaps ? "s " : "", scans ? "t" : ""),
+               gg_format(f->arena, "ends = Equal i %s; more = Not ends; t = Add p %s; r = Tanh t%s",
+                         last, w, swaps ? "; s = Identity q" : "")));
+}
+
 const gg_op gg_op_loop = {
     .name = "Loop",
     .versions = {1, 11, 13, 16, 19, 21, 23, 24, 25},
@@ -64,4 +94,5 @@ const gg_op gg_op_loop = {
     .outputs = GG_ANY_NUMBER,
     .attributes = {{"body", GG_GRAPH, .required = true}},
     .unfold = loop_unfold,
+    .fuzz = loop_fuzz,
 };

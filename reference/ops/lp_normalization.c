@@ -1,4 +1,5 @@
 // LpNormalization: y = x / |x|, with the 1-norm or the 2-norm along an axis, and 0 where that is 0.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 
@@ -66,8 +67,8 @@ const gg_op gg_op_lp_normalization = {
     .name = "LpNormalization",
     .versions = {1, 22},
     .types = GG_FLOATS,
-    .inputs = {{"input", GG_T}},
-    .attributes = {{"axis", GG_INT, -1}, {"p", GG_INT, 2}},
+    .inputs = {{"input", GG_T, .fills = &gg_normalised_values}},
+    .attributes = {{"axis", GG_INT, -1}, {"p", GG_INT, 2, .tries = "default|1"}},
     .shape = lp_shape,
     .forward = lp_forward,
     .gradient = lp_gradient,

@@ -1,5 +1,6 @@
 // LRN: y = x / (bias + alpha / size * sum x^2)^beta, with the sum over a window of `size` channels.
 // A window of even size reaches one further up than down.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 
 typedef struct {
@@ -85,18 +86,29 @@ static void lrn_gradient(gg_builder *b, gg_backward *g) {
     gg_set_gradient(b, g, 0, gg_sub(b, t, through_base));
 }
 
+// The bound looks at all lower channels, and the gradient has nodes for each place in the window.
+static void lrn_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 3, 5);
+    int64_t size = gg_pick_count(f, "size"), channels = shape.dim[1];
+    double count = (double)gg_shape_count(&shape), window = (double)MIN(size, 2 * channels);
+    gg_fuzz_input(f, "X", shape, &gg_normalised_values);
+    gg_fuzz_int(f, "size", size);
+    gg_fuzz_spend(f, count * (double)channels + 64 * window * (count + 96));
+}
+
 const gg_op gg_op_lrn = {
     .name = "LRN",
     .versions = {1, 13},
     .types = GG_FLOATS,
     .inputs = {{"X", GG_T}},
-    .attributes = {{"alpha", GG_FLOAT, 1e-4},
-                   {"beta", GG_FLOAT, 0.75},
-                   {"bias", GG_FLOAT, 1},
+    .attributes = {{"alpha", GG_FLOAT, 1e-4, .tries = "default|1|0.05"},
+                   {"beta", GG_FLOAT, 0.75, .tries = "default|0.5|1|1.7"},
+                   {"bias", GG_FLOAT, 1, .tries = "default|2|0.1"},
                    {"size", GG_INT, .required = true}},
     .shape = lrn_shape,
     .forward = lrn_forward,
     .gradient = lrn_gradient,
     .is_formula = true,
     .bound = lrn_bound,
+    .fuzz = lrn_fuzz,
 };

@@ -48,8 +48,8 @@ static void extreme_subgradients(const gg_call *call, const gg_tensor *const *dy
 
 #define EXTREME                                                                                    \
     .versions = {1, 6, 8, 12, 13}, .types = GG_NUMBERS,                                            \
-    .inputs = {{"data_0", GG_T | GG_VARIADIC}}, .flags = GG_OP_ELEMENTWISE,                        \
-    .shape = gg_shape_broadcast_inputs, .bound = gg_bound_exact,                                   \
+    .inputs = {{"data_0", GG_T | GG_VARIADIC, .fills = &gg_compared_values}},                      \
+    .flags = GG_OP_ELEMENTWISE, .shape = gg_shape_broadcast_inputs, .bound = gg_bound_exact,       \
     .subgradients = extreme_subgradients
 
 static gg_status max_forward(gg_call *call) {

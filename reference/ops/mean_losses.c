@@ -1,5 +1,6 @@
 // The losses of a case that ONNX has no operator for, each the mean over all elements. They are
 // nodes of their own so that a backend's fused kernels can be judged.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status check_shapes(const gg_expansion *e) {
@@ -14,9 +15,15 @@ static gg_status take_mean(gg_builder *b, gg_expansion *e, gg_value *terms) {
     return GG_OK;
 }
 
+static void loss_fuzz(gg_fuzz *f) {
+    gg_fuzz_alike(f, gg_pick_filled_shape(f, 0, 4));
+}
+
 #define MEAN_LOSS                                                                                  \
-    .domain = "ai.gradgate", .versions = {1}, .types = GG_FLOATS,                                  \
-    .inputs = {{"prediction", GG_T}, {"target", GG_T}}, .flags = GG_OP_OPEN
+    .domain = "ai.gradgate", .versions = {1}, .types = GG_FLOATS, .fuzz = loss_fuzz,               \
+    .inputs = {{"prediction", GG_T, .fills = &gg_summed_values},                                   \
+               {"target", GG_T, .fills = &gg_moderate_values}},                                    \
+    .flags = GG_OP_OPEN
 
 static gg_status mse_expand(gg_builder *b, gg_expansion *e) {
     GG_TRY(check_shapes(e));

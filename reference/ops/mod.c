@@ -68,6 +68,12 @@ static double mod_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+static void mod_fuzz(gg_fuzz *f) {
+    gg_fuzz_division(f);
+    if (gg_is_real(f->type) && f->version < 28)
+        gg_fuzz_int(f, "fmod", 1);
+}
+
 const gg_op gg_op_mod = {
     .name = "Mod",
     .versions = {10, 13, 28},
@@ -80,4 +86,5 @@ const gg_op gg_op_mod = {
     .gradient = mod_gradient,
     .bound = mod_bound,
     .kink_distance = mod_kink_distance,
+    .fuzz = mod_fuzz,
 };

@@ -1,4 +1,5 @@
 // NonZero: the coordinates of the elements that are not zero, a column for each. A NaN is not zero.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status non_zero_shape(gg_call *call) {
@@ -24,6 +25,13 @@ static gg_status non_zero_forward(gg_call *call) {
     return GG_OK;
 }
 
+static void non_zero_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 0, 5);
+    gg_fuzz_input(f, "X", shape,
+                  gg_fills_of(f, f->type == GG_BOOL ? "default|0|1" : "exact|0|1|special"));
+    gg_fuzz_spend(f, 64 * (double)(shape.rank * gg_shape_count(&shape)));
+}
+
 const gg_op gg_op_non_zero = {
     .name = "NonZero",
     .versions = {9, 13},
@@ -32,4 +40,5 @@ const gg_op gg_op_non_zero = {
     .shape = non_zero_shape,
     .forward = non_zero_forward,
     .bound = gg_bound_exact,
+    .fuzz = non_zero_fuzz,
 };

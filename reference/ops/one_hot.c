@@ -1,5 +1,6 @@
 // OneHot: a new axis of `depth` elements, which are values[1] at the index and values[0] elsewhere.
 // An index that is out of range selects nothing; before version 11, so does a negative one.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 typedef struct {
@@ -88,6 +89,27 @@ static gg_status one_hot_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void one_hot_fuzz(gg_fuzz *f) {
+    enum { IN_RANGE, NEGATIVE, BEYOND };
+    const unsigned numbers = GG_NUMBERS & ~GG_TYPE_BIT(GG_BFLOAT16);
+    gg_shape shape = gg_pick_shape(f, 1, 4);
+    int64_t depth = gg_pick_count(f, "depth");
+    gg_dtype type = gg_pick_type(f, "type of indices",
+                                 depth > 60 ? GG_INDEX_TYPES | GG_TYPE_BIT(GG_FLOAT32) : numbers);
+    int form = gg_pick_index(f, "data of indices", "in range|negative too|out of range too");
+    bool may_be_negative = f->version >= 11 && !(GG_TYPE_BIT(type) & GG_UNSIGNED);
+    int64_t reach = form == BEYOND ? 2 * depth : depth;
+    gg_fuzz_typed(f, "indices", type, shape, NULL)->fill =
+        gg_format(f->arena, "{integers: [%" PRId64 ", %" PRId64 "]}",
+                  form != IN_RANGE && may_be_negative ? -reach : 0, reach - 1);
+    gg_dtype depth_type =
+        gg_pick_type(f, "type of depth", GG_INDEX_TYPES | GG_TYPE_BIT(GG_FLOAT32));
+    gg_shape one = gg_pick_flag(f, "depth in a list") ? GG_SHAPE(1) : GG_SCALAR_SHAPE;
+    gg_fuzz_hold_ints(f, gg_fuzz_typed(f, "depth", depth_type, one, NULL), &depth);
+    gg_fuzz_data(f, "values", GG_SHAPE(2));
+    gg_fuzz_axis(f, shape.rank + 1);
+}
+
 const gg_op gg_op_one_hot = {
     .name = "OneHot",
     .versions = {9, 11, 28},
@@ -102,4 +124,5 @@ const gg_op gg_op_one_hot = {
     .bound = gg_bound_exact,
     .kink_distance = one_hot_kink_distance,
     .upgrade = one_hot_upgrade,
+    .fuzz = one_hot_fuzz,
 };

@@ -57,9 +57,28 @@ static gg_value *descend(gg_builder *b, const gg_call *call, const step *s, gg_v
     return gg_sub(b, s->x, gg_mul(b, s->rate, gg_div(b, direction, size)));
 }
 
+// A state that holds squares is never negative.
+static void fuzz_step(gg_fuzz *f, int states, bool ends_with_squares) {
+    static const char *const roles[] = {"X", "G", "V", "H"};
+    gg_fuzz_typed(f, "R", f->type, GG_SCALAR_SHAPE, gg_fills_of(f, "0.1|0.001|1"));
+    gg_fuzz_int(f, "T", gg_pick_int(f, "T", "1|0|2|10|1000|100000"));
+    int count = (int)gg_pick_int(f, "tensors", "1|2|3");
+    gg_shape shapes[] = {gg_pick_shape(f, 0, 3), GG_SHAPE(5), GG_SHAPE(2, 3)};
+    for (int kind = 0; kind < 2 + states; kind++) {
+        bool is_square = ends_with_squares && kind == 1 + states;
+        for (int i = 0; i < count; i++)
+            gg_fuzz_connect(
+                f, "inputs",
+                gg_fuzz_tensor_of(f, roles[is_square ? 3 : kind], f->type, shapes[i],
+                                  is_square ? &gg_positive_values : &gg_moderate_values));
+    }
+    f->outputs = count * (1 + states);
+}
+
 // The schema has no half types, in which Adam's beta would round to 1.
 #define OPTIMIZER                                                                                  \
     .domain = "ai.onnx.preview.training", .versions = {1}, .outputs = GG_ANY_NUMBER,               \
+    .fuzz_types = GG_TYPE_BIT(GG_FLOAT32) | GG_TYPE_BIT(GG_FLOAT64),                               \
     .inputs = {                                                                                    \
         {"R", GG_SINGLE}, {"T", GG_INDEX | GG_SHAPING}, {"inputs", GG_SINGLE | GG_VARIADIC}}
 
@@ -75,14 +94,19 @@ static gg_status adagrad_expand(gg_builder *b, gg_expansion *e) {
     return update_each(b, e, 1, adagrad_update);
 }
 
+static void adagrad_fuzz(gg_fuzz *f) {
+    fuzz_step(f, 1, true);
+}
+
 const gg_op gg_op_adagrad = {
     .name = "Adagrad",
     .required_outputs = 2,
-    .attributes = {{"decay_factor", GG_FLOAT, 0},
+    .attributes = {{"decay_factor", GG_FLOAT, 0, .tries = "default|0.1"},
                    {"epsilon", GG_FLOAT, 1e-6},
-                   {"norm_coefficient", GG_FLOAT, 0}},
+                   {"norm_coefficient", GG_FLOAT, 0, .tries = "default|0.1"}},
     .expand = adagrad_expand,
     OPTIMIZER,
+    .fuzz = adagrad_fuzz,
 };
 
 // 1 - base^T
@@ -108,16 +132,21 @@ static gg_status adam_expand(gg_builder *b, gg_expansion *e) {
     return update_each(b, e, 2, adam_update);
 }
 
+static void adam_fuzz(gg_fuzz *f) {
+    fuzz_step(f, 2, true);
+}
+
 const gg_op gg_op_adam = {
     .name = "Adam",
     .required_outputs = 3,
-    .attributes = {{"alpha", GG_FLOAT, 0.9},
-                   {"beta", GG_FLOAT, 0.999},
+    .attributes = {{"alpha", GG_FLOAT, 0.9, .tries = "default|0.5|0"},
+                   {"beta", GG_FLOAT, 0.999, .tries = "default|0.95|0"},
                    {"epsilon", GG_FLOAT, 1e-6},
-                   {"norm_coefficient", GG_FLOAT, 0},
-                   {"norm_coefficient_post", GG_FLOAT, 0}},
+                   {"norm_coefficient", GG_FLOAT, 0, .tries = "default|0.1"},
+                   {"norm_coefficient_post", GG_FLOAT, 0, .tries = "default|0.1"}},
     .expand = adam_expand,
     OPTIMIZER,
+    .fuzz = adam_fuzz,
 };
 
 // V = alpha V + beta G, with beta = 1 at the first step. X moves along V, or along G + alpha V.
@@ -133,13 +162,18 @@ static gg_status momentum_expand(gg_builder *b, gg_expansion *e) {
     return update_each(b, e, 1, momentum_update);
 }
 
+static void momentum_fuzz(gg_fuzz *f) {
+    fuzz_step(f, 1, false);
+}
+
 const gg_op gg_op_momentum = {
     .name = "Momentum",
     .required_outputs = 2,
-    .attributes = {{"alpha", GG_FLOAT, .required = true},
-                   {"beta", GG_FLOAT, .required = true},
+    .attributes = {{"alpha", GG_FLOAT, .required = true, .tries = "0.9|0|0.5"},
+                   {"beta", GG_FLOAT, .required = true, .tries = "1|0.1"},
                    {"mode", GG_TEXT, .choices = "standard|nesterov", .required = true},
-                   {"norm_coefficient", GG_FLOAT, .required = true}},
+                   {"norm_coefficient", GG_FLOAT, .required = true, .tries = "0|0.1"}},
     .expand = momentum_expand,
     OPTIMIZER,
+    .fuzz = momentum_fuzz,
 };

@@ -1,5 +1,6 @@
 // Pad: adds elements at both ends of each axis, or with a negative count removes them. Removal
 // comes first: what is reflected, repeated or wrapped round is the part that is kept.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 
@@ -145,6 +146,34 @@ static gg_status pad_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// The specification does not say whether removal comes before reflecting or wrapping.
+static int64_t pick_pad(gg_fuzz *f, const char *side, const gg_shape *shape, int axis) {
+    bool may_remove =
+        gg_fuzz_attribute_is(f, "mode", "constant") || gg_fuzz_attribute_is(f, "mode", "edge");
+    int64_t size = shape->dim[axis], spare = MAX(size - 1, 0);
+    const int64_t pads[] = {1, 0, 3, spare, 2 * size + 1, -MIN(spare / 2, 1), -(spare / 2)};
+    if (axis < shape->rank - 1 && !gg_pick_flag(f, gg_choice_on_axis(f, "pads", axis, shape->rank)))
+        return 0;
+    return pads[gg_pick_index(
+        f, gg_format(f->arena, "%s pad %s", axis == shape->rank - 1 ? "last" : "other", side),
+        may_remove ? "1|0|3|one under the size|over twice the size|-1|minus half the size"
+                   : "1|0|3|one under the size|over twice the size")];
+}
+
+static void pad_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 5);
+    // The schema allows axes in int32, but ONNX's own shape inference refuses them.
+    int axes[GG_MAX_RANK], count = gg_fuzz_listed_axes(f, shape.rank, GG_INT64, axes);
+    int64_t pads[2 * GG_MAX_RANK];
+    for (int i = 0; i < 2 * count; i++)
+        pads[i] = pick_pad(f, i < count ? "before" : "after", &shape, axes[i % count]);
+    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_ints(f, "pads", pads, 2 * (int64_t)count);
+    // float8e8m0 has no 0 to pad with.
+    if (f->type == GG_FLOAT8_E8M0 || gg_fuzz_wants(f, "constant_value"))
+        gg_fuzz_data(f, "constant_value", GG_SCALAR_SHAPE);
+}
+
 const gg_op gg_op_pad = {
     .name = "Pad",
     .versions = {1, 2, 11, 13, 18, 19, 21, 23, 24, 25},
@@ -157,10 +186,12 @@ const gg_op gg_op_pad = {
                    {"mode", GG_TEXT, .choices = "constant|reflect|edge|wrap", .since = 19},
                    {"paddings", GG_INT_LIST, .required = true, .until = 2},
                    {"pads", GG_INT_LIST, .required = true, .since = 2, .until = 11},
-                   {"value", GG_FLOAT, .until = 11}},
+                   {"value", GG_FLOAT, .until = 11, .tries = "default|1.5|-1000"}},
     .shape = pad_shape,
     .forward = pad_forward,
     .gradient = pad_gradient,
     .bound = gg_bound_exact,
     .upgrade = pad_upgrade,
+    .fuzz = pad_fuzz,
+    .fuzz_types = GG_MOVED_TYPES,
 };

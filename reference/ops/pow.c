@@ -99,6 +99,29 @@ static double pow_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+// Kernels have paths of their own for these exponents. Only a whole one gets a negative base.
+static void pow_fuzz(gg_fuzz *f) {
+    static const gg_fills integer_bases = {.integer = "default|{integers: [-1290, 1290]}|special"};
+    gg_shape shape = gg_pick_shape(f, 0, 5),
+             other = gg_pick_broadcast(f, "shape of the other", shape);
+    bool is_swapped = !f->source && gg_pick_flag(f, "the last input is the widest");
+    gg_dtype type = f->version >= 12 && gg_pick_flag(f, "mixed types")
+                        ? gg_pick_type(f, "type of Y", GG_NUMBERS & gg_types_in_opset(f->opset))
+                        : f->type;
+    bool is_real = gg_is_real(f->type);
+    bool is_whole = !gg_is_real(type) || gg_pick_flag(f, "a whole exponent");
+    const char *exponents =
+        !is_whole
+            ? is_real ? "default|0.5|-0.5|1.5|{normal: [0, 8]}|special" : "{uniform: [0, 3]}|0.5"
+        : is_real && !(GG_TYPE_BIT(type) & GG_UNSIGNED) ? "{integers: [-3, 3]}|2|3|1|0|-1|-2|31"
+                                                        : "{integers: [0, 3]}|2|3|1|0";
+    gg_fuzz_input(f, "X", is_swapped ? other : shape,
+                  !is_whole ? is_real ? &gg_root_values : &gg_positive_values
+                  : is_real ? &gg_any_values
+                            : &integer_bases);
+    gg_fuzz_typed(f, "Y", type, is_swapped ? shape : other, gg_fills_of(f, exponents));
+}
+
 const gg_op gg_op_pow = {
     .name = "Pow",
     .versions = {1, 7, 12, 13, 15},
@@ -112,4 +135,5 @@ const gg_op gg_op_pow = {
     .bound = pow_bound,
     .kink_distance = pow_kink_distance,
     .upgrade = gg_upgrade_broadcast,
+    .fuzz = pow_fuzz,
 };

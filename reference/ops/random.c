@@ -1,5 +1,6 @@
 // The operators that only draw: RandomNormal, RandomUniform, their Like forms, Bernoulli and
 // Multinomial. The specification fixes their distributions, and not their values.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/draw.h"
 #include "reference/kernels/kit.h"
 
@@ -17,7 +18,7 @@ static bool has_width(const gg_call *call) {
 
 #define DRAWS(when) .flags = GG_OP_NO_DERIVATIVE, .bound = gg_bound_rounded, .is_random = (when)
 #define SEED                                                                                       \
-    { "seed", GG_FLOAT, .no_default = true }
+    { "seed", GG_FLOAT, .no_default = true, .tries = "default|7" }
 
 static gg_status set_drawn_output(gg_call *call, unsigned allowed, gg_dtype fallback,
                                   const gg_shape *shape) {
@@ -38,15 +39,32 @@ static gg_status shape_from_input(gg_call *call) {
     return set_drawn_output(call, GG_FLOATS, call->in[0]->type, &call->in[0]->shape);
 }
 
+static void shaped_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 4);
+    gg_fuzz_ints(f, "shape", shape.dim, shape.rank);
+    gg_fuzz_int(f, "dtype", f->type);
+}
+
+static void like_fuzz(gg_fuzz *f) {
+    gg_dtype type =
+        gg_fuzz_wants(f, "dtype")
+            ? gg_pick_type(f, "type of input", GG_USUAL_TYPES & gg_types_in_opset(f->opset))
+            : f->type;
+    gg_fuzz_typed(f, "input", type, gg_pick_shape(f, 0, 4), NULL);
+    if (gg_fuzz_wants(f, "dtype"))
+        gg_fuzz_int(f, "dtype", f->type);
+}
+
 #define SHAPED(...)                                                                                \
-    .versions = {1, 22}, .shape = shape_from_attribute, DRAWS(has_width),                          \
+    .versions = {1, 22}, .shape = shape_from_attribute, .fuzz = shaped_fuzz, DRAWS(has_width),     \
     .attributes = {{"shape", GG_INT_LIST, .required = true},                                       \
                    {"dtype", GG_INT, GG_FLOAT32},                                                  \
                    SEED,                                                                           \
                    __VA_ARGS__}
 #define LIKE(...)                                                                                  \
     .versions = {1, 22}, .inputs = {{"input", GG_ANY | GG_UNREAD}}, .shape = shape_from_input,     \
-    DRAWS(has_width), .attributes = {{"dtype", GG_INT, .no_default = true}, SEED, __VA_ARGS__}
+    .fuzz = like_fuzz, DRAWS(has_width),                                                           \
+    .attributes = {{"dtype", GG_INT, .no_default = true}, SEED, __VA_ARGS__}
 
 static gg_status normal_forward(gg_call *call) {
     double mean = gg_float(call, "mean"), deviation = gg_float(call, "scale");
@@ -60,13 +78,13 @@ static gg_status normal_forward(gg_call *call) {
 const gg_op gg_op_random_normal = {
     .name = "RandomNormal",
     .forward = normal_forward,
-    SHAPED({"mean", GG_FLOAT, 0}, {"scale", GG_FLOAT, 1}),
+    SHAPED({"mean", GG_FLOAT, 0}, {"scale", GG_FLOAT, 1, .tries = "default|0|2.5"}),
 };
 
 const gg_op gg_op_random_normal_like = {
     .name = "RandomNormalLike",
     .forward = normal_forward,
-    LIKE({"mean", GG_FLOAT, 0}, {"scale", GG_FLOAT, 1}),
+    LIKE({"mean", GG_FLOAT, 0}, {"scale", GG_FLOAT, 1, .tries = "default|0|2.5"}),
 };
 
 static gg_status uniform_forward(gg_call *call) {
@@ -80,13 +98,13 @@ static gg_status uniform_forward(gg_call *call) {
 const gg_op gg_op_random_uniform = {
     .name = "RandomUniform",
     .forward = uniform_forward,
-    SHAPED({"low", GG_FLOAT, 0}, {"high", GG_FLOAT, 1}),
+    SHAPED({"low", GG_FLOAT, 0, .tries = "default|-3|1"}, {"high", GG_FLOAT, 1}),
 };
 
 const gg_op gg_op_random_uniform_like = {
     .name = "RandomUniformLike",
     .forward = uniform_forward,
-    LIKE({"low", GG_FLOAT, 0}, {"high", GG_FLOAT, 1}),
+    LIKE({"low", GG_FLOAT, 0, .tries = "default|-3|1"}, {"high", GG_FLOAT, 1}),
 };
 
 static gg_status bernoulli_shape(gg_call *call) {
@@ -100,6 +118,14 @@ static gg_status bernoulli_forward(gg_call *call) {
     return GG_OK;
 }
 
+static void bernoulli_fuzz(gg_fuzz *f) {
+    gg_fuzz_input(f, "input", gg_pick_shape(f, 0, 4),
+                  gg_fills_of(f, "{uniform: [0, 1]}|{choice: [0, 1]}|0.01"));
+    if (gg_fuzz_wants(f, "dtype"))
+        gg_fuzz_int(f, "dtype",
+                    gg_pick_type(f, "to", GG_USUAL_TYPES & gg_types_in_opset(f->opset)));
+}
+
 const gg_op gg_op_bernoulli = {
     .name = "Bernoulli",
     .versions = {15, 22},
@@ -109,6 +135,7 @@ const gg_op gg_op_bernoulli = {
     .shape = bernoulli_shape,
     .forward = bernoulli_forward,
     DRAWS(always),
+    .fuzz = bernoulli_fuzz,
 };
 
 static gg_status multinomial_shape(gg_call *call) {
@@ -158,13 +185,22 @@ static gg_status multinomial_forward(gg_call *call) {
     return GG_OK;
 }
 
+static void multinomial_fuzz(gg_fuzz *f) {
+    gg_fuzz_input(f, "input", gg_pick_filled_shape(f, 2, 2),
+                  gg_fills_of(f, "default|masked_start|large_logits|negative_mean"));
+    gg_fuzz_int(f, "sample_size", gg_pick_count(f, "sample_size"));
+}
+
 const gg_op gg_op_multinomial = {
     .name = "Multinomial",
     .versions = {7, 22},
     .types = GG_FLOATS,
     .inputs = {{"input", GG_T}},
-    .attributes = {{"dtype", GG_INT, GG_INT32}, {"sample_size", GG_INT, 1}, SEED},
+    .attributes = {{"dtype", GG_INT, GG_INT32, .tries = "default|int64"},
+                   {"sample_size", GG_INT, 1},
+                   SEED},
     .shape = multinomial_shape,
     .forward = multinomial_forward,
     DRAWS(always),
+    .fuzz = multinomial_fuzz,
 };

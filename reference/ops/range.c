@@ -1,5 +1,7 @@
 // Range: y[i] = start + i delta, for i below ceil((limit - start) / delta).
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
+#include "reference/kernels/narrow.h"
 
 // The count is a shape, so each step is rounded: to the declared type, or to a half type's
 // `stash_type`.
@@ -68,6 +70,30 @@ static gg_status range_bound(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
+// Where a step is rounded, a limit on a multiple of it would leave the count to the rounding.
+static void range_fuzz(gg_fuzz *f) {
+    bool is_real = gg_is_real(f->type);
+    int64_t count = gg_pick_size(f, "count");
+    double start = gg_pick_real(f, "start",
+                                is_real               ? "0|1|-7.5|0.1|2000"
+                                : f->type == GG_INT16 ? "0|1|-7|20000"
+                                : f->type == GG_INT32 ? "0|1|-7|1000000001"
+                                                      : "0|1|-7|4000000000001");
+    double delta = gg_pick_real(f, "delta", is_real ? "1|2|-1|0.25|0.1|-3.7" : "1|2|-1|3|-7|1000");
+    bool is_exact = remainder(start, 0.25) == 0 && remainder(delta, 0.25) == 0;
+    double steps =
+        !count && gg_pick_flag(f, "a limit behind the start")
+            ? -3
+            : (double)count - (!is_exact || gg_pick_flag(f, "a limit between two steps") ? 0.5 : 0);
+    double limit = start + (is_real ? steps * delta : trunc(steps * delta));
+    gg_fuzz_types_since(f, GG_TYPE_BIT(GG_FLOAT16) | GG_TYPE_BIT(GG_BFLOAT16), 27);
+    if (!is_real && !gg_integer_holds(f->type, limit))
+        gg_fuzz_refuse(f, "the limit does not fit the type");
+    gg_fuzz_float(f, "start", start);
+    gg_fuzz_float(f, "limit", limit);
+    gg_fuzz_float(f, "delta", delta);
+}
+
 const gg_op gg_op_range = {
     .name = "Range",
     .versions = {11, 27},
@@ -75,9 +101,11 @@ const gg_op gg_op_range = {
     .inputs = {{"start", GG_T | GG_SHAPING},
                {"limit", GG_T | GG_SHAPING},
                {"delta", GG_T | GG_SHAPING}},
-    .attributes = {{"stash_type", GG_INT, GG_FLOAT32, .since = 27}},
+    .attributes = {{"stash_type", GG_INT, GG_FLOAT32, .since = 27, .tries = "default|float64"}},
     .flags = GG_OP_NO_DERIVATIVE,
     .shape = range_shape,
     .forward = range_forward,
     .bound = range_bound,
+    .fuzz = range_fuzz,
+    .fuzz_types = GG_FLOATS | GG_INDEX_TYPES | GG_TYPE_BIT(GG_INT16),
 };

@@ -1,4 +1,5 @@
 // ReduceMax and ReduceMin. A NaN wins, as in NumPy, and of nothing they give the type's far end.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 
@@ -44,10 +45,16 @@ static void extreme_subgradients(const gg_call *call, const gg_tensor *const *dy
     }
 }
 
+static void extreme_fuzz(gg_fuzz *f) {
+    gg_fuzz_reduction(f, gg_pick_shape(f, 0, 5), &(gg_row_fills){&gg_any_values, &gg_any_values});
+}
+
 #define EXTREME_FAMILY                                                                             \
-    GG_REDUCE_FAMILY(18), .versions = {1, 11, 12, 13, 18, 20}, .types = GG_NUMBERS | GG_BOOLEANS,  \
-                          .gradient = extreme_gradient, .bound = gg_bound_exact,                   \
-                          .subgradients = extreme_subgradients
+    GG_REDUCE_FAMILY(18),                                                                          \
+        .versions = {1, 11, 12, 13, 18, 20}, .types = GG_NUMBERS | GG_BOOLEANS,                    \
+        .gradient = extreme_gradient, .bound = gg_bound_exact,                                     \
+        .subgradients = extreme_subgradients, .fuzz = extreme_fuzz,                                \
+        .fuzz_types = GG_USUAL_TYPES & ~(GG_TYPE_BIT(GG_INT16) | GG_TYPE_BIT(GG_UINT16))
 
 static double real_max(const double *x, int64_t count) {
     return real_extreme(x, count, 1);

@@ -1,4 +1,5 @@
 // The reductions that are a function of a sum: ReduceL2, ReduceLogSum and ReduceLogSumExp.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 
@@ -37,6 +38,10 @@ static void l2_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_
                     1);
 }
 
+static void l2_fuzz(gg_fuzz *f) {
+    gg_fuzz_reduction(f, gg_pick_shape(f, 0, 5), &gg_squared_values);
+}
+
 const gg_op gg_op_reduce_l2 = {
     .name = "ReduceL2",
     .versions = {1, 11, 13, 18},
@@ -44,6 +49,8 @@ const gg_op gg_op_reduce_l2 = {
     .gradient = l2_gradient,
     .subgradients = l2_subgradients,
     FUNCTION_OF_SUM,
+    .fuzz = l2_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };
 
 static double log_sum(const double *x, int64_t count) {
@@ -68,12 +75,25 @@ static void log_sum_gradient(gg_builder *b, gg_backward *g) {
     gg_set_gradient(b, g, 0, gg_expand(b, slope, &over->shape));
 }
 
+// Version 28 dropped the integers.
+static void fuzz_logarithm(gg_fuzz *f, const gg_fills *fills) {
+    if (!gg_is_real(f->type) && f->version >= 28)
+        gg_fuzz_refuse(f, "this version lacks the type");
+    gg_fuzz_reduction(f, gg_pick_shape(f, 0, 5), &(gg_row_fills){fills, fills});
+}
+
+static void log_sum_fuzz(gg_fuzz *f) {
+    fuzz_logarithm(f, &gg_positive_values);
+}
+
 const gg_op gg_op_reduce_log_sum = {
     .name = "ReduceLogSum",
     .versions = {1, 11, 13, 18, 28},
     .shape = log_sum_shape,
     .gradient = log_sum_gradient,
     FUNCTION_OF_SUM,
+    .fuzz = log_sum_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };
 
 // Shifted by the largest finite element, so that a row of -inf gives -inf.
@@ -106,10 +126,16 @@ static void log_sum_exp_gradient(gg_builder *b, gg_backward *g) {
     gg_set_gradient(b, g, 0, gg_mul(b, softmax, gg_widen(b, gg_unreduce(b, g, g->dy[0]))));
 }
 
+static void log_sum_exp_fuzz(gg_fuzz *f) {
+    fuzz_logarithm(f, &gg_logit_values);
+}
+
 const gg_op gg_op_reduce_log_sum_exp = {
     .name = "ReduceLogSumExp",
     .versions = {1, 11, 13, 18, 28},
     .shape = log_sum_exp_shape,
     .gradient = log_sum_exp_gradient,
     FUNCTION_OF_SUM,
+    .fuzz = log_sum_exp_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };

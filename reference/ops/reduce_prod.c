@@ -1,4 +1,5 @@
 // ReduceProd: the product along some axes.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 
@@ -48,6 +49,10 @@ static void product_subgradients(const gg_call *call, const gg_tensor *const *dy
             gg_nan_kink(kinks, (gg_place){0, gg_reduction_place(over, row, i)});
 }
 
+static void product_fuzz(gg_fuzz *f) {
+    gg_fuzz_reduction(f, gg_pick_shape(f, 0, 5), &gg_factor_values);
+}
+
 const gg_op gg_op_reduce_prod = {
     .name = "ReduceProd",
     .versions = {1, 11, 13, 18},
@@ -57,4 +62,6 @@ const gg_op gg_op_reduce_prod = {
     .bound = gg_reduce_bound,
     .subgradients = product_subgradients,
     GG_REDUCE_FAMILY(18),
+    .fuzz = product_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };

@@ -1,4 +1,5 @@
 // The reductions that are plain sums: ReduceSum, ReduceMean, ReduceL1 and ReduceSumSquare.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 
@@ -29,6 +30,10 @@ static gg_status sum_terms(const gg_call *call, gg_terms *terms) {
     return gg_square_terms(call, 1, terms);
 }
 
+static void sum_fuzz(gg_fuzz *f) {
+    gg_fuzz_reduction(f, gg_pick_shape(f, 0, 5), &gg_term_values);
+}
+
 const gg_op gg_op_reduce_sum = {
     .name = "ReduceSum",
     .versions = {1, 11, 13},
@@ -36,6 +41,8 @@ const gg_op gg_op_reduce_sum = {
     .gradient = sum_gradient,
     .terms = sum_terms,
     SUM_FAMILY(13),
+    .fuzz = sum_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };
 
 static double mean(const double *x, int64_t count) {
@@ -94,6 +101,10 @@ static void mean_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_expand(b, gg_cast(b, share, g->x[0]->type), &over->shape);
 }
 
+static void mean_fuzz(gg_fuzz *f) {
+    gg_fuzz_reduction(f, gg_pick_filled_shape(f, 0, 5), &gg_term_values);
+}
+
 const gg_op gg_op_reduce_mean = {
     .name = "ReduceMean",
     .versions = {1, 11, 13, 18},
@@ -103,6 +114,8 @@ const gg_op gg_op_reduce_mean = {
     .bound = mean_bound,
     .terms = mean_terms,
     GG_REDUCE_FAMILY(18),
+    .fuzz = mean_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };
 
 static double positive_sum_error(const double *x, int64_t count, double y, double growth) {
@@ -144,6 +157,8 @@ const gg_op gg_op_reduce_l1 = {
     .gradient = l1_gradient,
     .subgradients = l1_subgradients,
     SUM_FAMILY(18),
+    .fuzz = sum_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };
 
 static int64_t integer_squares(gg_dtype type, const int64_t *x, int64_t count) {
@@ -162,6 +177,10 @@ static void squares_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_mul(b, gg_scale(b, gg_unreduce(b, g, g->dy[0]), 2), g->x[0]);
 }
 
+static void squares_fuzz(gg_fuzz *f) {
+    gg_fuzz_reduction(f, gg_pick_shape(f, 0, 5), &gg_squared_values);
+}
+
 const gg_op gg_op_reduce_sum_square = {
     .name = "ReduceSumSquare",
     .versions = {1, 11, 13, 18},
@@ -169,4 +188,6 @@ const gg_op gg_op_reduce_sum_square = {
     .gradient = squares_gradient,
     SUM_FAMILY(18),
     .is_formula = true,
+    .fuzz = squares_fuzz,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };

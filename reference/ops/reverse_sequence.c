@@ -1,4 +1,5 @@
 // ReverseSequence: reverses the first sequence_lens[n] steps of each sequence n in a batch.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 static gg_status reverse_sequence_shape(gg_call *call) {
@@ -39,6 +40,21 @@ static void reverse_sequence_gradient(gg_builder *b, gg_backward *g) {
                        GG_WITH(gg_same(g->call, "batch_axis"), gg_same(g->call, "time_axis")));
 }
 
+static void reverse_sequence_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 2, 4);
+    bool is_batch_first = gg_pick_flag(f, "the batch first");
+    if (is_batch_first) {
+        gg_fuzz_int(f, "batch_axis", 0);
+        gg_fuzz_int(f, "time_axis", 1);
+    }
+    gg_fuzz_omit(f, "batch_axis");
+    gg_fuzz_omit(f, "time_axis");
+    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_indices(f, "sequence_lens", GG_SHAPE(shape.dim[!is_batch_first]),
+                    shape.dim[is_batch_first] + 1, false)
+        ->type = GG_INT64;
+}
+
 const gg_op gg_op_reverse_sequence = {
     .name = "ReverseSequence",
     .versions = {10, 28},
@@ -49,4 +65,5 @@ const gg_op gg_op_reverse_sequence = {
     .forward = reverse_sequence_forward,
     .gradient = reverse_sequence_gradient,
     .bound = gg_bound_exact,
+    .fuzz = reverse_sequence_fuzz,
 };

@@ -18,8 +18,13 @@ static double half_kink_distance(const gg_call *call) {
     return distance_from_steps(call->in[0], 0.5);
 }
 
+static const gg_fills step_values = {
+    "{normal: [0, 8]}|{choice: [-2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 0.49999997, "
+    "8388609]}|special|wide_range|large_mean|{normal: [0, 0.001]}"};
+
 #define STEPS                                                                                      \
-    .types = GG_FLOATS, .gradient = gg_step_gradient, .bound = gg_bound_exact, GG_UNARY("X")
+    .types = GG_FLOATS, .gradient = gg_step_gradient, .bound = gg_bound_exact,                     \
+    GG_UNARY_ON("X", &step_values)
 
 static gg_status floor_forward(gg_call *call) {
     return gg_map_reals(call, floor);

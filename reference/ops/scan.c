@@ -134,6 +134,48 @@ static gg_status scan_unfold(gg_builder *b, gg_expansion *e) {
     return e->call->version < 9 ? scan_batch(b, e, &plan) : scan(b, e, &plan, "trip", e->x, e->y);
 }
 
+// Sets a list of one entry for each input or output, unless they are all the default.
+static void fuzz_list(gg_fuzz *f, const char *name, int64_t first, int64_t second, int count) {
+    if (first || (count > 1 && second))
+        gg_fuzz_ints(f, name, (int64_t[]){first, second}, count);
+}
+
+// One state, and one or two scanned inputs that run opposite ways. Version 8 gets no
+// sequence_lens, since what lies past a length is undefined.
+static void scan_fuzz(gg_fuzz *f) {
+    const char *const name = "initial_state_and_scan_inputs";
+    bool has_batch = f->version < 9;
+    gg_shape state = gg_pick_filled_shape(f, has_batch, 3), x = {.rank = state.rank + 1};
+    int64_t trips = gg_pick_int(f, "trips", "2|1|3|9");
+    int count = (int)gg_pick_int(f, "num_scan_inputs", "1|2");
+    int axis = has_batch ? 1 : gg_pick_axis(f, "input axis", x.rank);
+    for (int i = 0; i < x.rank; i++)
+        x.dim[i] = i == axis ? trips : state.dim[i - (i > axis)];
+    gg_fuzz_spend(f, 16384 * (double)(trips * (has_batch ? state.dim[0] : 1)));
+    for (int i = 0; i <= count; i++)
+        gg_fuzz_connect(
+            f, name,
+            gg_fuzz_tensor_of(f, i ? "x" : "state", f->type, i ? x : state, &gg_moderate_values));
+    gg_fuzz_int(f, "num_scan_inputs", count);
+    bool is_backward = gg_pick_flag(f, "a backward input");
+    fuzz_list(f, has_batch ? "directions" : "scan_input_directions", is_backward, !is_backward,
+              count);
+    f->outputs = 1 + gg_pick_flag(f, "a scan output");
+    if (!has_batch) {
+        int64_t spelt = gg_spell_axis(f, axis, x.rank);
+        fuzz_list(f, "scan_input_axes", spelt, spelt, count);
+    }
+    if (!has_batch && f->outputs > 1) {
+        fuzz_list(f, "scan_output_axes",
+                  gg_spell_axis(f, gg_pick_axis(f, "output axis", x.rank), x.rank), 0, 1);
+        fuzz_list(f, "scan_output_directions", gg_pick_flag(f, "a backward output"), 0, 1);
+    }
+    gg_fuzz_set(f, gg_fuzz_subgraph(f, "body", count > 1 ? "s p q" : "s p",
+                                    f->outputs > 1 ? "r t" : "r",
+                                    count > 1 ? "u = Mul p q; t = Add s u; r = Tanh t"
+                                              : "t = Add s p; r = Tanh t"));
+}
+
 const gg_op gg_op_scan = {
     .name = "Scan",
     .versions = {8, 9, 11, 16, 19, 21, 23, 24, 25},
@@ -148,4 +190,5 @@ const gg_op gg_op_scan = {
                    {"scan_output_axes", GG_INT_LIST, .since = 9},
                    {"scan_output_directions", GG_INT_LIST, .since = 9}},
     .unfold = scan_unfold,
+    .fuzz = scan_fuzz,
 };

@@ -1,5 +1,7 @@
 // ScatterElements, its old name Scatter, and ScatterND: a copy of the data in which updates
 // replace the elements that they index, or are combined with them.
+#include "reference/fuzz/places.h"
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 
@@ -257,9 +259,31 @@ static void scatter_subgradients(const gg_call *call, const gg_tensor *const *dy
     }
 }
 
+// Without a reduction, an index that comes twice is undefined. So is arithmetic on booleans.
+static void scatter_fuzz(gg_fuzz *f) {
+    static const gg_fills terms = {"default|exact|some_special|{uniform: [1, 2]}|outliers",
+                                   "exact"};
+    if (f->type == GG_BOOL)
+        gg_fuzz_omit(f, "reduction");
+    bool replaces = !gg_fuzz_has(f, "reduction") || gg_fuzz_attribute_is(f, "reduction", "none");
+    gg_shape shape = gg_pick_shape(f, 1, 4);
+    gg_shape listing = gg_fuzz_has(f, "axis") ? gg_fuzz_element_indices(f, &shape, replaces)
+                                              : gg_fuzz_tuple_indices(f, &shape, replaces);
+    const gg_fills *fills = replaces ? &gg_any_values
+                            : gg_fuzz_attribute_is(f, "reduction", "mul")
+                                ? gg_fills_for_rows(&gg_factor_values, gg_shape_count(&listing))
+                            : gg_fuzz_attribute_is(f, "reduction", "add") ||
+                                    gg_fuzz_attribute_is(f, "reduction", "mean")
+                                ? &terms
+                                : &gg_ranked_values;
+    gg_fuzz_input(f, "data", shape, fills);
+    gg_fuzz_input(f, "updates", listing, fills);
+}
+
 #define SCATTER                                                                                    \
     .types = GG_ALL_TYPES, .inputs = {{"data", GG_T}, {"indices", GG_INDEX}, {"updates", GG_T}},   \
-    .forward = scatter_forward, .gradient = scatter_gradient, .bound = scatter_bound
+    .forward = scatter_forward, .gradient = scatter_gradient, .bound = scatter_bound,              \
+    .fuzz = scatter_fuzz
 
 const gg_op gg_op_scatter_elements = {
     .name = "ScatterElements",
@@ -299,4 +323,5 @@ const gg_op gg_op_scatter = {
     .shape = scatter_elements_shape,
     .upgrade = scatter_upgrade,
     SCATTER,
+    .fuzz_until = 11,
 };

@@ -1,6 +1,7 @@
 // Sequences. One is a list of values while a model is traced, so these operators compute nothing,
 // and gradients pass through them with no rules.
 #include "core/base/limit.h"
+#include "reference/fuzz/places.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/stack.h"
 #include "reference/program/trace.h"
@@ -40,6 +41,45 @@ static gg_status splice(gg_builder *b, gg_expansion *e, int position, int remove
     return GG_OK;
 }
 
+// Adds the nodes that show what a sequence holds: its length, and the items at both ends.
+static void read_items(gg_fuzz *f, gg_fuzz_tensors outputs) {
+    gg_fuzz_tensor *sequence = outputs.items[0];
+    gg_fuzz_emit(f, "SequenceLength", GG_FROM(sequence), GG_PLAIN);
+    for (int64_t i = 0, count = sequence->value->item_count; i < count; i++)
+        if (i < 3 || i >= count - 2) {
+            gg_fuzz_tensor *at = gg_fuzz_tensor_of(f, "at", GG_INT64, GG_SCALAR_SHAPE, NULL);
+            at->is_shaping = true;
+            gg_fuzz_emit(f, "SequenceAt", GG_FROM(sequence, gg_fuzz_hold_ints(f, at, &i)),
+                         GG_PLAIN);
+        }
+}
+
+// Tensors of this shape, but for their sizes along `axis`, unless that is -1.
+static gg_fuzz_tensors pick_items(gg_fuzz *f, gg_shape shape, int axis) {
+    gg_fuzz_tensors items = {0};
+    for (int64_t i = 0, count = gg_pick_int(f, "items", "2|1|3|5"); i < count; i++) {
+        if (i && axis >= 0)
+            shape.dim[axis] = gg_pick_size(f, i % 2 ? "size of item 1" : "size of item 2");
+        GG_PUSH(f->arena, items.items, items.count,
+                gg_fuzz_tensor_of(f, "item", f->type, shape, NULL));
+    }
+    return items;
+}
+
+// Gives the number of items.
+static int fuzz_sequence(gg_fuzz *f, gg_shape shape, int axis) {
+    gg_fuzz_tensors items = pick_items(f, shape, axis);
+    gg_fuzz_connect(f, "input_sequence", gg_fuzz_emit(f, "SequenceConstruct", items, GG_PLAIN));
+    return items.count;
+}
+
+static void fuzz_position(gg_fuzz *f, int count, int last) {
+    int64_t position = gg_pick_within(f, "the position", 0, last);
+    position -= position < count && gg_pick_flag(f, "a negative position") ? count : 0;
+    gg_dtype type = gg_pick_type(f, "type of position", GG_INDEX_TYPES);
+    gg_fuzz_int(f, "position", position)->type = type;
+}
+
 #define INPUT_SEQUENCE                                                                             \
     { "input_sequence", GG_CONTAINER }
 
@@ -50,16 +90,28 @@ static gg_status empty_unfold(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void empty_fuzz(gg_fuzz *f) {
+    gg_fuzz_int(f, "dtype", f->type);
+    f->after = read_items;
+}
+
 const gg_op gg_op_sequence_empty = {
     .name = "SequenceEmpty",
     .versions = {11},
     .attributes = {{"dtype", GG_INT, GG_FLOAT32}},
     .unfold = empty_unfold,
+    .fuzz = empty_fuzz,
+    .fuzz_types = GG_USUAL_TYPES,
 };
 
 static gg_status construct_unfold(gg_builder *b, gg_expansion *e) {
     e->y[0] = gg_sequence(b, GG_NO_TYPE, e->x, e->call->input_count);
     return GG_OK;
+}
+
+static void construct_fuzz(gg_fuzz *f) {
+    f->inputs = pick_items(f, gg_pick_shape(f, 1, 3), 0);
+    f->after = read_items;
 }
 
 const gg_op gg_op_sequence_construct = {
@@ -68,6 +120,8 @@ const gg_op gg_op_sequence_construct = {
     .types = GG_ALL_TYPES,
     .inputs = {{"inputs", GG_T | GG_VARIADIC}},
     .unfold = construct_unfold,
+    .fuzz = construct_fuzz,
+    .fuzz_types = GG_USUAL_TYPES,
 };
 
 static gg_status length_unfold(gg_builder *b, gg_expansion *e) {
@@ -77,11 +131,17 @@ static gg_status length_unfold(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void length_fuzz(gg_fuzz *f) {
+    fuzz_sequence(f, gg_pick_shape(f, 1, 3), 0);
+}
+
 const gg_op gg_op_sequence_length = {
     .name = "SequenceLength",
     .versions = {11},
     .inputs = {INPUT_SEQUENCE},
     .unfold = length_unfold,
+    .fuzz = length_fuzz,
+    .fuzz_types = GG_USUAL_TYPES,
 };
 
 static gg_status at_unfold(gg_builder *b, gg_expansion *e) {
@@ -94,11 +154,18 @@ static gg_status at_unfold(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void at_fuzz(gg_fuzz *f) {
+    int count = fuzz_sequence(f, gg_pick_shape(f, 1, 3), 0);
+    fuzz_position(f, count, count - 1);
+}
+
 const gg_op gg_op_sequence_at = {
     .name = "SequenceAt",
     .versions = {11},
     .inputs = {INPUT_SEQUENCE, {"position", GG_INDEX | GG_SHAPING}},
     .unfold = at_unfold,
+    .fuzz = at_fuzz,
+    .fuzz_types = GG_USUAL_TYPES,
 };
 
 // An empty sequence takes any float, since a case may run in another type than SequenceEmpty's.
@@ -115,6 +182,15 @@ static gg_status insert_unfold(gg_builder *b, gg_expansion *e) {
     return splice(b, e, position, 0, GG_IN(e->x[1]));
 }
 
+static void insert_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 3);
+    int count = fuzz_sequence(f, shape, 0);
+    gg_fuzz_typed(f, "tensor", f->type, shape, NULL);
+    if (gg_fuzz_wants(f, "position"))
+        fuzz_position(f, count, count);
+    f->after = read_items;
+}
+
 const gg_op gg_op_sequence_insert = {
     .name = "SequenceInsert",
     .versions = {11},
@@ -122,6 +198,8 @@ const gg_op gg_op_sequence_insert = {
                {"tensor", GG_ANY},
                {"position", GG_INDEX | GG_OPTIONAL | GG_SHAPING}},
     .unfold = insert_unfold,
+    .fuzz = insert_fuzz,
+    .fuzz_types = GG_USUAL_TYPES,
 };
 
 static gg_status erase_unfold(gg_builder *b, gg_expansion *e) {
@@ -132,11 +210,20 @@ static gg_status erase_unfold(gg_builder *b, gg_expansion *e) {
     return splice(b, e, position, 1, (gg_values){0});
 }
 
+static void erase_fuzz(gg_fuzz *f) {
+    int count = fuzz_sequence(f, gg_pick_shape(f, 1, 3), 0);
+    if (gg_fuzz_wants(f, "position"))
+        fuzz_position(f, count, count - 1);
+    f->after = read_items;
+}
+
 const gg_op gg_op_sequence_erase = {
     .name = "SequenceErase",
     .versions = {11},
     .inputs = {INPUT_SEQUENCE, {"position", GG_INDEX | GG_OPTIONAL | GG_SHAPING}},
     .unfold = erase_unfold,
+    .fuzz = erase_fuzz,
+    .fuzz_types = GG_USUAL_TYPES,
 };
 
 static gg_status split_by(gg_builder *b, gg_value *x, int axis, const gg_tensor *split,
@@ -168,12 +255,32 @@ static gg_status split_unfold(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void split_fuzz(gg_fuzz *f) {
+    enum { NONE, SCALAR, LIST };
+    gg_shape shape = gg_pick_filled_shape(f, 1, 4);
+    int64_t whole = shape.dim[gg_fuzz_axis(f, shape.rank)];
+    int form = gg_pick_index(f, "split", "none|a scalar|a list");
+    int64_t size = form == SCALAR ? gg_pick_within(f, "size of a part", 1, whole + 1) : 1;
+    int64_t parts = form == LIST ? gg_pick_int(f, "parts", "2|1|3|9") : howmany(whole, size);
+    gg_fuzz_typed(f, "input", f->type, shape, NULL);
+    if (form != NONE) {
+        gg_fuzz_tensor *split =
+            form == SCALAR ? gg_fuzz_int(f, "split", size)
+                           : gg_fuzz_ints(f, "split", gg_pick_parts(f, whole, parts), parts);
+        split->type = gg_pick_type(f, "type of split", GG_INDEX_TYPES);
+    }
+    gg_fuzz_spend(f, 4096 * (double)parts);
+    f->after = read_items;
+}
+
 const gg_op gg_op_split_to_sequence = {
     .name = "SplitToSequence",
     .versions = {11, 24},
     .inputs = {{"input", GG_ANY}, {"split", GG_INDEX | GG_OPTIONAL | GG_SHAPING}},
     .attributes = {{"axis", GG_INT}, {"keepdims", GG_INT, 1}},
     .unfold = split_unfold,
+    .fuzz = split_fuzz,
+    .fuzz_types = GG_USUAL_TYPES,
 };
 
 static gg_status concat_unfold(gg_builder *b, gg_expansion *e) {
@@ -186,12 +293,21 @@ static gg_status concat_unfold(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void concat_fuzz(gg_fuzz *f) {
+    bool stacks = gg_fuzz_attribute(f, "new_axis") != 0;
+    gg_shape shape = gg_pick_shape(f, !stacks, 4);
+    int axis = gg_fuzz_axis(f, shape.rank + stacks);
+    fuzz_sequence(f, shape, stacks ? -1 : axis);
+}
+
 const gg_op gg_op_concat_from_sequence = {
     .name = "ConcatFromSequence",
     .versions = {11},
     .inputs = {INPUT_SEQUENCE},
     .attributes = {{"axis", GG_INT, .required = true}, {"new_axis", GG_INT}},
     .unfold = concat_unfold,
+    .fuzz = concat_fuzz,
+    .fuzz_types = GG_USUAL_TYPES,
 };
 
 static gg_status map_item(gg_builder *b, const gg_expansion *e, const gg_graph *body, int item,
@@ -234,6 +350,21 @@ static gg_status map_unfold(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void map_fuzz(gg_fuzz *f) {
+    enum { NONE, TENSOR, SEQUENCE };
+    gg_shape shape = gg_pick_shape(f, 1, 3);
+    fuzz_sequence(f, shape, 0);
+    int form = gg_pick_index(f, "other input", "none|a tensor|a sequence");
+    shape.dim[0] = 1;
+    if (form == TENSOR)
+        gg_fuzz_input(f, "additional_inputs", shape, NULL);
+    else if (form == SEQUENCE)
+        gg_fuzz_connect(f, "additional_inputs", f->inputs.items[0]);
+    gg_fuzz_set(f, gg_fuzz_subgraph(f, "body", form == NONE ? "p" : "p q", "r",
+                                    form == NONE ? "r = Tanh p" : "r = Mul p q"));
+    f->after = read_items;
+}
+
 const gg_op gg_op_sequence_map = {
     .name = "SequenceMap",
     .versions = {17},
@@ -241,4 +372,5 @@ const gg_op gg_op_sequence_map = {
     .outputs = GG_ANY_NUMBER,
     .attributes = {{"body", GG_GRAPH, .required = true}},
     .unfold = map_unfold,
+    .fuzz = map_fuzz,
 };

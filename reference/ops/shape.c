@@ -1,4 +1,5 @@
 // Shape and Size: a tensor's sizes, and their product.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 
 // `start` and `end` may count from the back, and are clamped.
@@ -26,12 +27,15 @@ const gg_op gg_op_shape = {
     .versions = {1, 13, 15, 19, 21, 23, 24, 25},
     .types = GG_ALL_TYPES,
     .inputs = {{"data", GG_T | GG_UNREAD}},
-    .attributes = {{"start", GG_INT, .since = 15},
-                   {"end", GG_INT, .since = 15, .no_default = true}},
+    .attributes = {{"start", GG_INT, .since = 15, .tries = "default|1|-1|-2|100|-100"},
+                   {"end", GG_INT, .since = 15, .no_default = true,
+                    .tries = "default|0|2|-1|100|-100"}},
     .flags = GG_OP_BOOKKEEPING,
     .shape = shape_shape,
     .forward = shape_forward,
     .bound = gg_bound_exact,
+    .fuzz = gg_fuzz_any_tensor,
+    .fuzz_types = GG_MOVED_TYPES,
 };
 
 static gg_status size_shape(gg_call *call) {
@@ -53,4 +57,6 @@ const gg_op gg_op_size = {
     .shape = size_shape,
     .forward = size_forward,
     .bound = gg_bound_exact,
+    .fuzz = gg_fuzz_any_tensor,
+    .fuzz_types = GG_MOVED_TYPES,
 };

@@ -54,11 +54,19 @@ static void shrink_subgradients(const gg_call *call, const gg_tensor *const *dy,
                     kinks);
 }
 
+// With another bias, an integer result could have a fraction or leave its type's range.
+static void shrink_fuzz(gg_fuzz *f) {
+    gg_fuzz_default(f);
+    if (!gg_is_real(f->type))
+        gg_fuzz_float(f, "bias", gg_fuzz_attribute(f, "lambd") >= 1);
+}
+
 const gg_op gg_op_shrink = {
     .name = "Shrink",
     .versions = {9},
     .types = GG_NUMBERS,
-    .attributes = {{"bias", GG_FLOAT, 0}, {"lambd", GG_FLOAT, 0.5}},
+    .attributes = {{"bias", GG_FLOAT, 0, .tries = "default|1|0.5|-2"},
+                   {"lambd", GG_FLOAT, 0.5, .tries = "default|0|1|2.5"}},
     .forward = shrink_forward,
     .gradient = shrink_gradient,
     .is_formula = true,
@@ -66,4 +74,5 @@ const gg_op gg_op_shrink = {
     .kink_distance = shrink_kink_distance,
     .subgradients = shrink_subgradients,
     GG_UNARY("input"),
+    .fuzz = shrink_fuzz,
 };

@@ -1,5 +1,6 @@
 // Slice: every step-th element from start to before end, along some axes. Both ends may count
 // from the back, and are clamped.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 
@@ -87,6 +88,53 @@ static void slice_gradient(gg_builder *b, gg_backward *g) {
                    : gg_binary(b, "Pad", dx, gg_int64s(b, pads, 2 * (int64_t)x->rank));
 }
 
+typedef struct {
+    int64_t start, end, step;
+} cut;
+
+// `huge` is the largest number of the lists' type.
+static cut pick_cut(gg_fuzz *f, const gg_shape *shape, int axis, int64_t huge) {
+    int64_t size = shape->dim[axis], half = size / 2, last = MAX(size - 1, 0);
+    const int64_t ranges[][2] = {
+        {MIN(1, last), size},        {0, size},    {0, size - half}, {half, MIN(half + 1, size)},
+        {size / 3, size - size / 4}, {half, half}, {last, half / 2}, {-3, size + 3}};
+    const int64_t steps[] = {1, 2, 3, -1, -2, -5, size + 1, huge, -huge};
+    int form = gg_pick_index(f, gg_choice_on_axis(f, "range", axis, shape->rank),
+                             "all but the first|all|the first half|one element|the "
+                             "middle|nothing|backwards|past both ends|to the ends of the type");
+    cut c = {.step = 1};
+    if (gg_fuzz_wants(f, "steps"))
+        c.step = steps[gg_pick_index(f, gg_choice_on_axis(f, "step", axis, shape->rank),
+                                     "1|2|3|-1|-2|-5|past the size|the largest|the lowest")];
+    if (form == GG_COUNT(ranges))
+        return c.step > 0 ? (cut){-huge - 1, huge, c.step} : (cut){huge, -huge - 1, c.step};
+    c.start = c.step > 0 ? ranges[form][0] : ranges[form][1] - 1;
+    c.end = c.step > 0 ? ranges[form][1] : ranges[form][0] - 1;
+    bool from_back = gg_pick_flag(f, "negative ends");
+    c.start -= c.start < 0 || (from_back && c.start < size) ? size : 0;
+    c.end -= c.end < 0 || (from_back && c.end < size) ? size : 0;
+    return c;
+}
+
+static void slice_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 5);
+    gg_dtype type =
+        f->version < 10 ? GG_INT64 : gg_pick_type(f, "type of the lists", GG_INDEX_TYPES);
+    int axes[GG_MAX_RANK], count = gg_fuzz_listed_axes(f, shape.rank, type, axes);
+    int64_t starts[GG_MAX_RANK], ends[GG_MAX_RANK], steps[GG_MAX_RANK];
+    for (int i = 0; i < count; i++) {
+        cut c = pick_cut(f, &shape, axes[i], type == GG_INT64 ? INT64_MAX : INT32_MAX);
+        starts[i] = c.start;
+        ends[i] = c.end;
+        steps[i] = c.step;
+    }
+    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_ints(f, "starts", starts, count)->type = type;
+    gg_fuzz_ints(f, "ends", ends, count)->type = type;
+    if (gg_fuzz_wants(f, "steps"))
+        gg_fuzz_ints(f, "steps", steps, count)->type = type;
+}
+
 const gg_op gg_op_slice = {
     .name = "Slice",
     .versions = {1, 10, 11, 13},
@@ -103,4 +151,5 @@ const gg_op gg_op_slice = {
     .forward = slice_forward,
     .gradient = slice_gradient,
     .bound = gg_bound_exact,
+    .fuzz = slice_fuzz,
 };

@@ -1,4 +1,5 @@
 // Split: cuts a tensor along one axis, into parts of given or of equal sizes.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/kit.h"
 
 typedef struct {
@@ -87,6 +88,20 @@ static gg_status split_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// Equal parts that would leave the last one empty are undefined.
+static void split_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 5);
+    int64_t whole = shape.dim[gg_fuzz_axis(f, shape.rank)];
+    int parts = f->outputs = (int)gg_pick_int(f, "parts", "2|1|3|4|9|40");
+    bool divides =
+        f->version < 18 ? whole % parts == 0 : howmany(whole, parts) * (parts - 1) < whole;
+    gg_fuzz_data(f, "input", shape);
+    if (divides && !gg_pick_flag(f, "split"))
+        gg_fuzz_int(f, "num_outputs", parts);
+    else
+        gg_fuzz_ints(f, "split", gg_pick_parts(f, whole, parts), parts);
+}
+
 const gg_op gg_op_split = {
     .name = "Split",
     .versions = {1, 2, 11, 13, 18},
@@ -101,4 +116,5 @@ const gg_op gg_op_split = {
     .gradient = split_gradient,
     .bound = gg_bound_exact,
     .upgrade = split_upgrade,
+    .fuzz = split_fuzz,
 };

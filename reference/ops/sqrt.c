@@ -17,5 +17,5 @@ const gg_op gg_op_sqrt = {
     .forward = sqrt_forward,
     .gradient = sqrt_gradient,
     .bound = gg_bound_rounded,
-    GG_UNARY("X"),
+    GG_UNARY_ON("X", &gg_root_values),
 };

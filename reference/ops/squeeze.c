@@ -1,4 +1,5 @@
 // Squeeze and Unsqueeze: drop or insert axes of size 1.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/kit.h"
 
 static gg_status squeeze_shape(gg_call *call) {
@@ -18,6 +19,21 @@ static gg_status squeeze_shape(gg_call *call) {
     return GG_OK;
 }
 
+static void squeeze_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 0, 6);
+    int64_t axes[GG_MAX_RANK];
+    int count = gg_pick_axes(f, "axes", shape.rank, axes), kept = 0;
+    for (int i = 0; i < count; i++) {
+        int64_t *size = &shape.dim[(axes[i] + shape.rank) % shape.rank];
+        *size = f->source ? *size : 1;
+        if (*size == 1)
+            axes[kept++] = axes[i];
+    }
+    gg_fuzz_data(f, "data", shape);
+    if (kept && !gg_pick_flag(f, "axes left out"))
+        gg_fuzz_ints(f, "axes", axes, kept);
+}
+
 const gg_op gg_op_squeeze = {
     .name = "Squeeze",
     .versions = {1, 11, 13, 21, 23, 24, 25},
@@ -28,6 +44,8 @@ const gg_op gg_op_squeeze = {
     .shape = squeeze_shape,
     .gradient = gg_relabel_gradient,
     .bound = gg_bound_exact,
+    .fuzz = squeeze_fuzz,
+    .fuzz_types = GG_MOVED_TYPES,
 };
 
 // The axes are those of the output.
@@ -43,6 +61,19 @@ static gg_status unsqueeze_shape(gg_call *call) {
     return GG_OK;
 }
 
+static void unsqueeze_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 0, 4);
+    int count = (int)gg_pick_int(f, "new axes", "1|2|3"), rank = shape.rank + count;
+    int64_t axes[GG_MAX_RANK];
+    gg_fuzz_shuffle(f, "axes", rank, axes);
+    if (count == 1)
+        axes[0] = gg_pick_axis(f, "axis", rank);
+    for (int i = 0; i < count; i++)
+        axes[i] = gg_spell_axis(f, (int)axes[i], rank);
+    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_ints(f, "axes", axes, count);
+}
+
 const gg_op gg_op_unsqueeze = {
     .name = "Unsqueeze",
     .versions = {1, 11, 13, 21, 23, 24, 25},
@@ -53,4 +84,6 @@ const gg_op gg_op_unsqueeze = {
     .shape = unsqueeze_shape,
     .gradient = gg_relabel_gradient,
     .bound = gg_bound_exact,
+    .fuzz = unsqueeze_fuzz,
+    .fuzz_types = GG_MOVED_TYPES,
 };

@@ -1,4 +1,5 @@
 // Sum and Mean of any number of inputs, with broadcasting.
+
 #include "reference/kernels/pointwise.h"
 
 static gg_status add_inputs(gg_call *call, int divisor) {
@@ -30,7 +31,8 @@ static gg_status sum_terms(const gg_call *call, gg_terms *terms) {
 }
 
 #define SUM_FAMILY                                                                                 \
-    .versions = {1, 6, 8, 13}, .types = GG_FLOATS, .inputs = {{"data_0", GG_T | GG_VARIADIC}},     \
+    .versions = {1, 6, 8, 13}, .types = GG_FLOATS,                                                 \
+    .inputs = {{"data_0", GG_T | GG_VARIADIC, .fills = &gg_summed_values}},                        \
     .flags = GG_OP_ELEMENTWISE, .shape = gg_shape_broadcast_inputs, .bound = sum_bound,            \
     .terms = sum_terms
 

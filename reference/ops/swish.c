@@ -21,7 +21,7 @@ const gg_op gg_op_swish = {
     .name = "Swish",
     .versions = {24},
     .types = GG_FLOATS,
-    .attributes = {{"alpha", GG_FLOAT, 1}},
+    .attributes = {{"alpha", GG_FLOAT, 1, .tries = "default|1.702|0.5|-1"}},
     .forward = swish_forward,
     .gradient = swish_gradient,
     .is_formula = true,

@@ -1,5 +1,6 @@
 // TensorScatter: writes an update into a cache along its sequence axis, from write_indices[n] on in
 // sample n. In mode "circular" it goes round to the start.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 
@@ -37,6 +38,20 @@ static gg_status tensor_scatter_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void tensor_scatter_fuzz(gg_fuzz *f) {
+    gg_shape cache = gg_pick_filled_shape(f, 2, 5), update = cache;
+    int axis = 1 + gg_pick_axis(f, "axis", cache.rank - 1);
+    int64_t size = cache.dim[axis];
+    update.dim[axis] = gg_pick_within(f, "new positions", 1, size);
+    gg_fuzz_int(f, "axis", gg_spell_axis(f, axis, cache.rank));
+    gg_fuzz_data(f, "past_cache", cache);
+    gg_fuzz_data(f, "update", update);
+    int64_t starts =
+        gg_fuzz_attribute_is(f, "mode", "circular") ? 3 * size : size - update.dim[axis] + 1;
+    if (gg_fuzz_wants(f, "write_indices"))
+        gg_fuzz_indices(f, "write_indices", GG_SHAPE(cache.dim[0]), starts, false)->type = GG_INT64;
+}
+
 const gg_op gg_op_tensor_scatter = {
     .name = "TensorScatter",
     .versions = {24},
@@ -44,4 +59,6 @@ const gg_op gg_op_tensor_scatter = {
     .inputs = {{"past_cache", GG_T}, {"update", GG_T}, {"write_indices", GG_INDEX | GG_OPTIONAL}},
     .attributes = {{"axis", GG_INT, -2}, {"mode", GG_TEXT, .choices = "linear|circular"}},
     .expand = tensor_scatter_expand,
+    .fuzz = tensor_scatter_fuzz,
+    .fuzz_types = GG_MOVED_TYPES & ~(GG_TYPE_BIT(GG_INT2) | GG_TYPE_BIT(GG_UINT2)),
 };

@@ -29,7 +29,7 @@ const gg_op gg_op_thresholded_relu = {
     .name = "ThresholdedRelu",
     .versions = {10, 22},
     .types = GG_FLOATS,
-    .attributes = {{"alpha", GG_FLOAT, 1}},
+    .attributes = {{"alpha", GG_FLOAT, 1, .tries = "default|0|0.5|2.5|-1"}},
     .forward = thresholded_forward,
     .gradient = thresholded_gradient,
     .bound = gg_bound_nan_open,

@@ -1,4 +1,5 @@
 // Tile: repeats the whole input along each axis.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 
@@ -45,6 +46,17 @@ static void tile_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_reshape(b, dx, &shape);
 }
 
+static void tile_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 5);
+    int64_t axes[GG_MAX_RANK], repeats[GG_MAX_RANK];
+    for (int axis = 0; axis < shape.rank; axis++)
+        repeats[axis] = 1;
+    for (int i = 0, count = gg_pick_axes(f, "repeated axes", shape.rank, axes); i < count; i++)
+        repeats[(axes[i] + shape.rank) % shape.rank] = i ? 2 + i % 2 : gg_pick_size(f, "repeats");
+    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_ints(f, "repeats", repeats, shape.rank);
+}
+
 const gg_op gg_op_tile = {
     .name = "Tile",
     .versions = {6, 13},
@@ -54,4 +66,5 @@ const gg_op gg_op_tile = {
     .forward = tile_forward,
     .gradient = tile_gradient,
     .bound = gg_bound_exact,
+    .fuzz = tile_fuzz,
 };

@@ -1,5 +1,6 @@
 // TopK: the k largest or smallest elements along an axis, in order, and their indices. Of equal
 // elements the first comes first. The specification does not rank a NaN; here it is the largest.
+#include "reference/fuzz/operands.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 
@@ -186,6 +187,18 @@ static gg_status top_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// The specification asks for a positive k. Ties and an open order cost k for each element.
+static void top_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 1, 4);
+    int64_t length = shape.dim[gg_fuzz_axis(f, shape.rank)];
+    int64_t k = gg_pick_flag(f, "a whole sort") ? length : gg_pick_count(f, "k");
+    k = MAX(MIN(k, length), 1);
+    gg_fuzz_input(f, "X", shape, &gg_ranked_values);
+    gg_fuzz_int(f, "k", k);
+    gg_fuzz_ints(f, "K", &k, 1);
+    gg_fuzz_spend(f, (double)gg_shape_count(&shape) * (double)(64 + k));
+}
+
 const gg_op gg_op_top_k = {
     .name = "TopK",
     .versions = {1, 10, 11, 24},
@@ -205,4 +218,5 @@ const gg_op gg_op_top_k = {
     .subgradients = top_subgradients,
     .reorder = top_reorder,
     .upgrade = top_upgrade,
+    .fuzz = top_fuzz,
 };

@@ -1,4 +1,5 @@
 // Transpose: axis i of the output is axis perm[i] of the input. The default reverses them.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/kit.h"
 
 typedef struct {
@@ -41,6 +42,36 @@ static void transpose_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_transpose(b, g->dy[0], inverse);
 }
 
+static void move_axis(int64_t *perm, int from, int to) {
+    for (int step = to > from ? 1 : -1; from != to; from += step) {
+        int64_t moved = perm[from];
+        perm[from] = perm[from + step];
+        perm[from + step] = moved;
+    }
+}
+
+static void transpose_fuzz(gg_fuzz *f) {
+    enum { DEFAULT, IDENTITY, LAST_TWO, ANY, HEADS, CHANNELS_LAST, CHANNELS_FIRST };
+    static const char *const options[] = {"default", "default|identity",
+                                          "default|identity|the last two swapped",
+                                          "default|identity|the last two swapped|any|the last axis "
+                                          "kept|channels last|channels first"};
+    gg_shape shape = gg_pick_shape(f, 0, 6);
+    int last = shape.rank - 1, form = gg_pick_index(f, "perm", options[MIN(shape.rank, 3)]);
+    int64_t perm[GG_MAX_RANK];
+    for (int axis = 0; axis <= last; axis++)
+        perm[axis] = axis;
+    if (form == ANY)
+        gg_fuzz_shuffle(f, "perm", shape.rank, perm);
+    else if (form == LAST_TWO || form == HEADS)
+        move_axis(perm, last - (form == HEADS), last - (form == HEADS) - 1);
+    else if (form >= CHANNELS_LAST)
+        move_axis(perm, form == CHANNELS_LAST ? 1 : last, form == CHANNELS_LAST ? last : 1);
+    gg_fuzz_data(f, "data", shape);
+    if (form != DEFAULT)
+        gg_fuzz_ints(f, "perm", perm, shape.rank);
+}
+
 const gg_op gg_op_transpose = {
     .name = "Transpose",
     .versions = {1, 13, 21, 23, 24, 25},
@@ -51,4 +82,6 @@ const gg_op gg_op_transpose = {
     .forward = transpose_forward,
     .gradient = transpose_gradient,
     .bound = gg_bound_exact,
+    .fuzz = transpose_fuzz,
+    .fuzz_types = GG_MOVED_TYPES,
 };

@@ -83,7 +83,7 @@ const gg_op gg_op_asin = {
     .forward = asin_forward,
     .gradient = asin_gradient,
     .bound = arc_bound,
-    GG_UNARY("input"),
+    GG_UNARY_ON("input", &gg_arc_values),
 };
 
 static gg_status acos_forward(gg_call *call) {
@@ -103,7 +103,7 @@ const gg_op gg_op_acos = {
     .forward = acos_forward,
     .gradient = acos_gradient,
     .bound = arc_bound,
-    GG_UNARY("input"),
+    GG_UNARY_ON("input", &gg_arc_values),
 };
 
 static gg_status atan_forward(gg_call *call) {

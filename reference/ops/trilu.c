@@ -1,4 +1,5 @@
 // Trilu: keeps each matrix from diagonal k upwards, or downwards, and zeroes the rest.
+#include "reference/fuzz/places.h"
 #include "reference/kernels/kit.h"
 
 static gg_status trilu_shape(gg_call *call) {
@@ -24,6 +25,13 @@ static void trilu_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_emit(b, "Trilu", GG_IN(g->dy[0], g->x[1]), GG_WITH(gg_same(g->call, "upper")));
 }
 
+static void trilu_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 2, 5);
+    gg_fuzz_input(f, "input", shape, &gg_any_values);
+    if (gg_fuzz_wants(f, "k"))
+        gg_fuzz_int(f, "k", gg_pick_diagonal(f, &shape));
+}
+
 const gg_op gg_op_trilu = {
     .name = "Trilu",
     .versions = {14},
@@ -34,4 +42,5 @@ const gg_op gg_op_trilu = {
     .forward = trilu_forward,
     .gradient = trilu_gradient,
     .bound = gg_bound_exact,
+    .fuzz = trilu_fuzz,
 };

@@ -86,6 +86,20 @@ static gg_status unique_forward(gg_call *call) {
                           call->out[0]);
 }
 
+// The specification does not say whether two NaNs are one value, or 0 and -0; nor what slices of
+// nothing are.
+static void unique_fuzz(gg_fuzz *f) {
+    static const gg_fills fills = {"exact|default|1|large_mean|{choice: [-.inf, .inf, -1, 0, 1]}",
+                                   "default|exact|special|extremes|large_integers", "default|1",
+                                   .is_free = true};
+    bool is_flat = !gg_pick_flag(f, "along an axis");
+    gg_shape shape = is_flat ? gg_pick_shape(f, 1, 4) : gg_pick_filled_shape(f, 1, 4);
+    if (is_flat)
+        gg_fuzz_omit(f, "axis");
+    gg_fuzz_input(f, "X", shape, &fills);
+    gg_fuzz_spend(f, 256 * (double)gg_shape_count(&shape));
+}
+
 const gg_op gg_op_unique = {
     .name = "Unique",
     .versions = {11, 28},
@@ -97,4 +111,5 @@ const gg_op gg_op_unique = {
     .shape = unique_shape,
     .forward = unique_forward,
     .bound = gg_bound_exact,
+    .fuzz = unique_fuzz,
 };

@@ -33,7 +33,7 @@ const gg_op gg_op_where = {
     .name = "Where",
     .versions = {9, 16},
     .types = GG_NUMBERS | GG_BOOLEANS,
-    .inputs = {{"condition", GG_FLAG}, {"X", GG_T}, {"Y", GG_T}},
+    .inputs = {{"condition", GG_FLAG, .fills = &gg_mask_values}, {"X", GG_T}, {"Y", GG_T}},
     .flags = GG_OP_ELEMENTWISE,
     .shape = where_shape,
     .forward = where_forward,

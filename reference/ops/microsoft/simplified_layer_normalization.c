@@ -1,4 +1,5 @@
 // SimplifiedLayerNormalization is RMSNormalization. ONNX Runtime puts it in the standard domain.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/microsoft.h"
 
 static gg_status expand(gg_builder *b, gg_expansion *e) {
@@ -10,6 +11,12 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void simplified_fuzz(gg_fuzz *f) {
+    gg_fuzz_layers(f, f->type);
+    gg_fuzz_omit(f, "stash_type");
+    f->outputs = 1;
+}
+
 const gg_op gg_op_simplified_layer_normalization = {
     .name = "SimplifiedLayerNormalization",
     .versions = {1},
@@ -18,4 +25,5 @@ const gg_op gg_op_simplified_layer_normalization = {
     .outputs = 2,
     .attributes = {{"axis", GG_INT, -1}, {"epsilon", GG_FLOAT, 1e-5}, {"stash_type", GG_INT, 1}},
     .expand = expand,
+    .fuzz = simplified_fuzz,
 };
