@@ -77,6 +77,13 @@ void gg_open_limits(const gg_call *call, gg_tensor *scale) {
             scale->real[i] = INFINITY;
 }
 
+void gg_gated_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
+    (void)dy;
+    for (int64_t i = 0; i < call->in[0]->count; i++)
+        if (isinf(call->in[0]->real[i]))
+            gg_nan_kink(kinks, (gg_place){0, i});
+}
+
 void gg_open_zero_divisors(const gg_call *call, gg_tensor *scale) {
     for (int64_t i = 0; !gg_is_floating(call->in[1]->type) && i < scale->count; i++)
         if (gg_operand_element(call, 1, i).integer == 0)

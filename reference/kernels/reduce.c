@@ -87,6 +87,12 @@ double gg_sum_of_squares(const double *x, int64_t count) {
     return total;
 }
 
+// A partial sum s is rounded by up to u |s|, so the errors have a deviation of at most
+// u sqrt(squares / 3). This allows seven of those.
+double gg_partial_sums_error(double squares) {
+    return gg_finite_magnitude(7 * sqrt(squares / 3) / GG_BOUND_FACTOR);
+}
+
 typedef struct {
     gg_reduction over;
     const gg_reducer *reducer;

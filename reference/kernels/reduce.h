@@ -39,6 +39,10 @@ double gg_sum(const double *x, int64_t count);
 double gg_sum_of_magnitudes(const double *x, int64_t count);
 double gg_sum_of_squares(const double *x, int64_t count);
 
+// The scale of the error of a sum taken in order, from the sum of the squares of its partial sums.
+// It is the larger scale only where those grow far beyond the result.
+double gg_partial_sums_error(double squares);
+
 // One of the Reduce operators.
 typedef struct gg_reducer {
     double (*real)(const double *x, int64_t count);

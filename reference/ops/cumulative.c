@@ -74,8 +74,20 @@ static void sum_gradient(gg_builder *b, gg_backward *g) {
     gg_set_gradient(b, g, 0, downstream(b, g, gg_widen(b, g->dy[0])));
 }
 
+static gg_element add_square(gg_element total, gg_element x) {
+    return (gg_element){.real = total.real + x.real * x.real};
+}
+
 static gg_status sum_bound(const gg_call *call, gg_tensor **scale) {
-    return gg_bound_sum(call, length_of(call), scale);
+    GG_TRY(gg_bound_sum(call, length_of(call), scale));
+    if (!gg_is_floating(call->out[0]->type) || call->exact_sums)
+        return GG_OK;
+    gg_tensor *squares;
+    GG_TRY(gg_tensor_create_in(call->arena, GG_FLOAT64, &scale[0]->shape, &squares));
+    GG_TRY(scan(call, (gg_element){0}, add_square, call->out[0], squares));
+    for (int64_t i = 0; i < squares->count; i++)
+        scale[0]->real[i] = fmax(scale[0]->real[i], gg_partial_sums_error(squares->real[i]));
+    return GG_OK;
 }
 
 static void sum_fuzz(gg_fuzz *f) {

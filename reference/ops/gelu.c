@@ -58,5 +58,6 @@ const gg_op gg_op_gelu = {
     .gradient = gelu_gradient,
     .is_formula = true,
     .bound = gg_bound_gated,
+    .subgradients = gg_gated_subgradients,
     GG_UNARY("X"),
 };

@@ -16,9 +16,9 @@ static gg_status hard_sigmoid_forward(gg_call *call) {
     return gg_map_reals_with(call, hard_sigmoid, p);
 }
 
-// The x at which alpha x + beta is y.
+// The x at which alpha x + beta is y, as a backend that is given it as a constant holds it.
 static double reaching(const gg_call *call, double y) {
-    return (y - gg_float(call, "beta")) / gg_float(call, "alpha");
+    return gg_round(call->in[0]->type, (y - gg_float(call, "beta")) / gg_float(call, "alpha"));
 }
 
 // dx = alpha dy strictly between the two kinks.

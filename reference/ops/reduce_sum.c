@@ -13,7 +13,12 @@ static int64_t integer_sum(gg_dtype type, const int64_t *x, int64_t count) {
 }
 
 static double sum_error(const double *x, int64_t count, double y, double growth) {
-    return gg_sum_of_magnitudes(x, count) + growth * fabs(y);
+    double total = 0, squares = 0;
+    for (int64_t i = 0; growth > 1 && i < count; i++) {
+        total += x[i];
+        squares += total * total;
+    }
+    return fmax(gg_sum_of_magnitudes(x, count) + growth * fabs(y), gg_partial_sums_error(squares));
 }
 
 static gg_status sum_shape(gg_call *call) {

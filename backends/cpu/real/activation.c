@@ -104,8 +104,9 @@ static number swish(const gg_cpu_point *p) {
 }
 
 static number swish_gradient(const gg_cpu_point *p) {
-    number z = p->alpha * p->x;
-    return p->dy * gg_cpu_sigmoid(z) * (1 + z * gg_cpu_sigmoid(-z));
+    number z = p->alpha * p->x, gate = gg_cpu_sigmoid(z);
+    // z may have overflowed, so it is no factor of its own.
+    return p->dy * (gate + p->x * (gate * gg_cpu_sigmoid(-z)) * p->alpha);
 }
 
 static number prelu(number x, number slope) {
