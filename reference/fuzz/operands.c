@@ -70,6 +70,8 @@ gg_fuzz_tensor *gg_fuzz_typed(gg_fuzz *f, const char *name, gg_dtype type, gg_sh
         gg_fuzz_refuse(f, "this opset lacks the type");
     if (gg_pick_flag(f, gg_format(f->arena, "the type's ends in %s", name)))
         tensor->fill = ends_of(f, type);
+    else if (type == GG_FLOAT8_E8M0)
+        tensor->fill = "{uniform: [0.1, 8]}";
     tensor->fills = NULL;
     return gg_fuzz_connect(f, name, tensor);
 }

@@ -5,21 +5,21 @@ enum { FEW = 12 };
 
 #define TERMS                                                                                      \
     "default|exact|some_zeros|some_special|masked_rows|{uniform: [1, 2]}|outliers|large_mean|"     \
-    "negative_mean|large_squares|cancelling|{normal: [0, 0.001]}|0.1"
+    "negative_mean|large_squares|cancelling|{normal: [0, 0.001]}"
 
 const gg_row_fills gg_term_values = {
-    &(const gg_fills){TERMS, "default|exact|large_integers"},
-    &(const gg_fills){TERMS, "default|exact|{integers: [0, 1000]}"}};
+    &(const gg_fills){TERMS, "default|{integers: [0, 1]}|large_integers"},
+    &(const gg_fills){TERMS, "default|{integers: [0, 1]}|{integers: [0, 1000]}"}};
 
 const gg_row_fills gg_squared_values = {
-    &(const gg_fills){TERMS, "default|exact|{integers: [0, 10000]}"},
-    &(const gg_fills){TERMS, "default|exact"}};
+    &(const gg_fills){TERMS, "default|{integers: [0, 1]}|{integers: [0, 10000]}"},
+    &(const gg_fills){TERMS, "default|{integers: [0, 1]}"}};
 
 const gg_row_fills gg_factor_values = {
     &(const gg_fills){"default|exact|some_zeros|some_special|{uniform: [1, 2]}|{normal: [0, 8]}",
-                      "default|exact|{integers: [3, 5]}"},
+                      "default|{integers: [0, 1]}|{integers: [3, 5]}"},
     &(const gg_fills){"{uniform: [0.99, 1.01]}|{uniform: [-1.01, -0.99]}|{choice: [-1, 1]}|exact",
-                      "1|exact"}};
+                      "1|{integers: [0, 1]}"}};
 
 const gg_fills gg_normalised_values = {
     "default|exact|some_zeros|some_nans|{uniform: [1, 2]}|outliers|large_mean|negative_mean|"

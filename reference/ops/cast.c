@@ -176,10 +176,11 @@ static const char *pick_within_range(gg_fuzz *f, gg_dtype to) {
     enum { SMALL, LARGE, HALVES };
     int form = gg_pick_index(f, "values", "small|up to the type's ends|halves");
     most = form == LARGE ? most : fmin(most, 4);
+    bool is_signed = info->is_signed && gg_dtype_describe(f->type)->is_signed;
     if (form == HALVES && most >= 2.5)
-        return info->is_signed ? "{choice: [-2.5, -1.5, -0.5, 0.5, 1.5, 2.5]}"
-                               : "{choice: [0.5, 1.5, 2.5]}";
-    return gg_format(f->arena, "{uniform: [%g, %g]}", info->is_signed ? -most : 0, most);
+        return is_signed ? "{choice: [-2.5, -1.5, -0.5, 0.5, 1.5, 2.5]}"
+                         : "{choice: [0.5, 1.5, 2.5]}";
+    return gg_format(f->arena, "{uniform: [%g, %g]}", is_signed ? -most : 0, most);
 }
 
 static gg_dtype fuzz_source(gg_fuzz *f) {

@@ -105,9 +105,11 @@ static void pow_fuzz(gg_fuzz *f) {
     gg_shape shape = gg_pick_shape(f, 0, 5),
              other = gg_pick_broadcast(f, "shape of the other", shape);
     bool is_swapped = !f->source && gg_pick_flag(f, "the last input is the widest");
-    gg_dtype type = f->version >= 12 && gg_pick_flag(f, "mixed types")
-                        ? gg_pick_type(f, "type of Y", GG_NUMBERS & gg_types_in_opset(f->opset))
-                        : f->type;
+    gg_dtype type =
+        f->version >= 12 && gg_pick_flag(f, "mixed types")
+            ? gg_pick_type(f, "type of Y",
+                           GG_NUMBERS & ~(f->version < 15 ? GG_TYPE_BIT(GG_BFLOAT16) : 0))
+            : f->type;
     bool is_real = gg_is_real(f->type);
     bool is_whole = !gg_is_real(type) || gg_pick_flag(f, "a whole exponent");
     const char *exponents =

@@ -262,7 +262,7 @@ static void scatter_subgradients(const gg_call *call, const gg_tensor *const *dy
 // Without a reduction, an index that comes twice is undefined. So is arithmetic on booleans.
 static void scatter_fuzz(gg_fuzz *f) {
     static const gg_fills terms = {"default|exact|some_special|{uniform: [1, 2]}|outliers",
-                                   "exact"};
+                                   "{integers: [0, 1]}"};
     if (f->type == GG_BOOL)
         gg_fuzz_omit(f, "reduction");
     bool replaces = !gg_fuzz_has(f, "reduction") || gg_fuzz_attribute_is(f, "reduction", "none");

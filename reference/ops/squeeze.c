@@ -30,7 +30,11 @@ static void squeeze_fuzz(gg_fuzz *f) {
             axes[kept++] = axes[i];
     }
     gg_fuzz_data(f, "data", shape);
-    if (kept && !gg_pick_flag(f, "axes left out"))
+    // ONNX's shape inference for version 1 takes the axes to be in order.
+    bool is_valid = true;
+    for (int i = 1; i < kept && f->version < 11; i++)
+        is_valid &= axes[i - 1] < axes[i];
+    if (kept && is_valid && !gg_pick_flag(f, "axes left out"))
         gg_fuzz_ints(f, "axes", axes, kept);
 }
 
