@@ -1,6 +1,8 @@
 // The shapes and the data of matrix products.
 #include "reference/fuzz/products.h"
 
+#include <math.h>
+
 static gg_fuzz_product pick_sizes(gg_fuzz *f) {
     gg_fuzz_product p;
     p.rows = gg_pick_size(f, "rows");
@@ -57,4 +59,28 @@ void gg_fuzz_factors(gg_fuzz *f, gg_fuzz_tensor *a, gg_fuzz_tensor *b) {
         return;
     a->fill = "cancelling";
     b->fill = gg_starts_with(terms, "huge") ? "16" : "{uniform: [0.99, 1.01]}";
+}
+
+gg_fuzz_tensor *gg_fuzz_weights(gg_fuzz *f, const char *name, gg_shape shape, int64_t depth) {
+    gg_fuzz_tensor *weights = gg_fuzz_input(f, name, shape, NULL);
+    weights->fill = gg_format(f->arena, "{normal: [0, %.2g]}", 1 / sqrt(fmax((double)depth, 1)));
+    return weights;
+}
+
+gg_fuzz_product gg_pick_layer(gg_fuzz *f) {
+    gg_fuzz_product p;
+    int64_t batch = gg_pick_flag(f, "a batch") ? gg_pick_count(f, "batch") : 0;
+    p.rows = gg_pick_count(f, "rows");
+    p.depth = gg_pick_count(f, "depth");
+    p.columns = gg_pick_count(f, "columns");
+    p.a = p.y = batch ? GG_SHAPE(batch, p.rows) : GG_SHAPE(p.rows);
+    p.b = GG_SHAPE(p.depth, p.columns);
+    gg_fuzz_spend(f, (double)gg_shape_count(&p.a) * (double)(p.depth * p.columns));
+    append(&p.a, p.depth);
+    append(&p.y, p.columns);
+    return p;
+}
+
+void gg_fuzz_spend_on_steps(gg_fuzz *f, int64_t steps) {
+    gg_fuzz_spend(f, (double)steps * (2048 + 16 * (double)steps));
 }

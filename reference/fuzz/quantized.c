@@ -4,6 +4,11 @@
 #include <math.h>
 #include <sys/param.h>
 
+const gg_fills gg_spanned_values = {
+    "default|{uniform: [1, 2]}|{uniform: [-2, -1]}|{integers: [-3, 252]}|outliers|large_mean|"
+    "{normal: [0, 1e-6]}|3",
+    .is_free = true};
+
 gg_fuzz_tensor *gg_fuzz_codes(gg_fuzz *f, const char *name, gg_dtype type, gg_shape shape) {
     if (f->source && f->source->type == type && type == f->type)
         return gg_fuzz_input(f, name, shape, &gg_code_values);
@@ -46,6 +51,11 @@ gg_fuzz_tensor *gg_fuzz_zero_point(gg_fuzz *f, const char *name, gg_dtype type, 
     return zero_point(f, name, type, shape, is_optional(f, name));
 }
 
+gg_fuzz_tensor *gg_fuzz_given_zero_point(gg_fuzz *f, const char *name, gg_dtype type,
+                                         gg_shape shape) {
+    return zero_point(f, name, type, shape, false);
+}
+
 gg_dtype gg_pick_result_type(gg_fuzz *f, gg_dtype operand, unsigned types) {
     if (gg_equal(gg_pick_rarely(f, "a result of another type", "no|yes", 4), "no"))
         return operand;
@@ -54,6 +64,14 @@ gg_dtype gg_pick_result_type(gg_fuzz *f, gg_dtype operand, unsigned types) {
 
 gg_shape gg_pick_grain(gg_fuzz *f, const char *name, int64_t channels) {
     return gg_pick_flag(f, name) ? GG_SHAPE(channels) : GG_SCALAR_SHAPE;
+}
+
+void gg_fuzz_columns(gg_fuzz *f, const char *const names[3], gg_dtype type, gg_shape shape,
+                     int64_t columns) {
+    gg_shape grain = gg_pick_grain(f, "quantised by column", columns);
+    gg_fuzz_codes(f, names[0], type, shape);
+    gg_fuzz_input(f, names[1], grain, &gg_scale_values);
+    gg_fuzz_zero_point(f, names[2], type, grain);
 }
 
 // So that few results saturate: the first suits small codes, the second any codes about their zero

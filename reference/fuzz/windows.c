@@ -5,6 +5,10 @@
 #include <string.h>
 #include <sys/param.h>
 
+const gg_fills gg_interpolated_values = {
+    "default|exact|{uniform: [1, 2]}|outliers|large_mean|large_squares|some_zeros",
+    "default|{integers: [0, 127]}|{choice: [0, 127]}"};
+
 gg_shape gg_pick_image(gg_fuzz *f, const char *axes) {
     static const char *const names[] = {"depth", "height", "width"};
     if (f->source) {
@@ -19,6 +23,13 @@ gg_shape gg_pick_image(gg_fuzz *f, const char *axes) {
     for (int axis = 2; axis < x.rank; axis++)
         x.dim[axis] = gg_pick_count(f, names[axis + GG_COUNT(names) - x.rank]);
     return x;
+}
+
+gg_shape gg_channels_last(gg_shape image) {
+    gg_shape moved = image;
+    for (int axis = 1; axis < image.rank; axis++)
+        moved.dim[axis] = image.dim[axis + 1 < image.rank ? axis + 1 : 1];
+    return moved;
 }
 
 // A kernel that mixes up its axes shows only where they differ.
@@ -127,19 +138,20 @@ static void set_lists(gg_fuzz *f, const gg_window *w) {
     set_unless_all(f, "pads", pads, 2 * w->rank, 0);
 }
 
-// output_shape takes the place of the pads.
+// output_shape takes the place of the pads. ONNX refuses one that is smaller than the input.
 static void pick_transposed_end(gg_fuzz *f, bool is_automatic, gg_window *w) {
     int64_t extra[GG_MAX_RANK], sizes[GG_MAX_RANK];
+    bool may_be_sized = !is_automatic && f->version >= 11 && gg_fuzz_has(f, "group");
     bool is_padded = !is_automatic && gg_fuzz_wants(f, "output_padding");
     for (int a = 0; a < w->rank; a++) {
         int64_t most = is_padded ? w->stride[a] - 1 : 0;
         extra[a] = a == w->rank - 1 ? most : gg_fuzz_random(f, "output_padding", -2 - a, 0, most);
         sizes[a] = (w->image.dim[a] - 1) * w->stride[a] + span_of(w, a) + extra[a] - w->before[a] -
                    w->after[a];
+        may_be_sized &= sizes[a] >= w->image.dim[a];
     }
     set_unless_all(f, "output_padding", extra, w->rank, 0);
-    if (is_automatic || f->version < 11 || !gg_fuzz_has(f, "group") ||
-        !gg_pick_flag(f, "output_shape"))
+    if (!may_be_sized || !gg_pick_flag(f, "output_shape"))
         return;
     gg_fuzz_set(f, GG_SOME_INTS("output_shape", sizes, w->rank));
     gg_fuzz_omit(f, "pads");
@@ -157,6 +169,16 @@ static const char *pick_auto_pad(gg_fuzz *f, gg_window_use use) {
     return mode;
 }
 
+// Before opset 22 it is open whether ceil_mode keeps a window that starts past the image.
+static bool ceil_mode_is_open(const gg_fuzz *f, const gg_window *w) {
+    for (int a = 0; a < w->rank && f->version < 22; a++) {
+        int64_t end = w->before[a] + w->image.dim[a];
+        if (roundup(end + w->after[a] - span_of(w, a), w->stride[a]) >= end)
+            return true;
+    }
+    return false;
+}
+
 gg_window gg_pick_window(gg_fuzz *f, gg_window_use use, gg_shape *x) {
     gg_window w = {.rank = x->rank - 2, .image = gg_spatial_shape(x)};
     pick_taps(f, &w);
@@ -172,7 +194,8 @@ gg_window gg_pick_window(gg_fuzz *f, gg_window_use use, gg_shape *x) {
     if (use == GG_WINDOW_SPREADS)
         pick_transposed_end(f, auto_pad, &w);
     set_lists(f, &w);
-    if (auto_pad) // the text gives it no effect then, yet ONNX's shape inference does
+    // With auto_pad the text gives ceil_mode no effect, yet ONNX's shape inference does.
+    if (auto_pad || ceil_mode_is_open(f, &w))
         gg_fuzz_omit(f, "ceil_mode");
     gg_fuzz_attribute(f, "ceil_mode");
 

@@ -4,8 +4,12 @@
 #include "reference/fuzz/fuzz.h"
 #include "reference/kernels/convolution.h"
 
+extern const gg_fills gg_interpolated_values;
+
 // [N, C, spatial...], with one of `axes` spatial axes, as in "1|2|3". Only the batch may be empty.
 gg_shape gg_pick_image(gg_fuzz *f, const char *axes);
+
+gg_shape gg_channels_last(gg_shape image);
 
 typedef enum gg_window_use {
     GG_WINDOW_SUMS,   // it may lie wholly in the padding

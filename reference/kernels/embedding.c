@@ -2,6 +2,7 @@
 // `mask_index` counts the ones in each row of the mask.
 #include "reference/kernels/embedding.h"
 
+#include "reference/fuzz/lookups.h"
 #include "reference/kernels/indexing.h"
 
 enum { IDS, SEGMENT_IDS, WORDS, POSITIONS, SEGMENTS, GAMMA, BETA, MASK };
@@ -50,4 +51,27 @@ gg_status gg_embed(gg_builder *b, gg_expansion *e, gg_weight_reader *read, gg_va
         e->y[MASK_INDEX] = count_ones(b, e->x[MASK], dim[0]);
     e->y[SUM] = sum;
     return GG_OK;
+}
+
+void gg_fuzz_embedding(gg_fuzz *f, gg_weight_fuzzer *add) {
+    int64_t batch = gg_pick_count(f, "batch"), length = gg_pick_count(f, "length");
+    int64_t hidden = gg_pick_count(f, "hidden size"), words = gg_pick_count(f, "words");
+    int64_t positions = length + gg_pick_size(f, "spare positions");
+    gg_shape ids = GG_SHAPE(batch, length);
+    gg_fuzz_indices_of(f, "input_ids", GG_INT32, ids, words);
+    add(f, WORDS, GG_SHAPE(words, hidden));
+    add(f, POSITIONS, GG_SHAPE(positions, hidden));
+    add(f, GAMMA, GG_SHAPE(hidden));
+    add(f, BETA, GG_SHAPE(hidden));
+    if (gg_fuzz_wants(f, "segment_ids")) {
+        gg_fuzz_indices_of(f, "segment_ids", GG_INT32, ids, 2);
+        add(f, SEGMENTS, GG_SHAPE(2, hidden));
+    }
+    if (gg_fuzz_wants(f, "mask"))
+        gg_fuzz_connect(f, "mask", gg_fuzz_tensor_of(f, "mask", GG_INT32, ids, NULL))->fill =
+            "masked_end";
+    if (gg_fuzz_wants(f, "position_ids")) {
+        ids.dim[0] = gg_pick_flag(f, "positions for the whole batch") ? 1 : batch;
+        gg_fuzz_indices_of(f, "position_ids", GG_INT32, ids, positions);
+    }
 }

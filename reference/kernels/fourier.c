@@ -102,3 +102,11 @@ void gg_fourier_bound(const gg_fourier *f, gg_samples scale) {
     for (int64_t k = 0; k < scale.count; k++)
         store(scale, k, (gg_complex){size, size});
 }
+
+double gg_fourier_cost(int64_t length) {
+    int64_t factors = 0, rest = length;
+    for (int64_t factor = 2; factor * factor <= rest; factor++)
+        for (; rest % factor == 0; rest /= factor)
+            factors += factor;
+    return 4 * (double)length * (double)(factors + rest);
+}

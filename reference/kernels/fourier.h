@@ -21,6 +21,9 @@ typedef struct gg_fourier {
 
 gg_status gg_fourier_start(gg_arena *arena, int64_t length, bool inverse, gg_fourier *f);
 
+// About how many multiplications one transform takes.
+double gg_fourier_cost(int64_t length);
+
 // Fills f->signal, cut or padded with zeros to the transform's length.
 void gg_fourier_load(const gg_fourier *f, gg_samples x);
 

@@ -128,3 +128,53 @@ gg_status gg_attend_projected(gg_builder *b, gg_expansion *e, gg_value *projecte
         e->y[1] = gg_stack(b, GG_IN(a.k, a.v), 0);
     return GG_OK;
 }
+
+// Each query keeps a key that `unidirectional` lets it see: kernels differ in what they add for
+// that attribute, which decides the result where the mask hides the rest.
+void gg_fuzz_key_mask(gg_fuzz *f, const char *name, const gg_fuzz_heads *h, int64_t keys) {
+    enum { NONE, ENDS, OF_KEYS, OF_QUERIES, ENDS_AND_STARTS };
+    static const gg_fills any = {.integer = "masked_end|masked_start|1", .is_free = true},
+                          from_the_start = {.integer = "masked_end|1", .is_free = true};
+    bool is_causal = gg_fuzz_attribute(f, "unidirectional") != 0;
+    bool has_starts = !is_causal && gg_equal(name, "mask_index");
+    int form = gg_pick_index(f, "mask",
+                             has_starts ? "none|ends|of keys|of queries and keys|ends and starts"
+                                        : "none|ends|of keys|of queries and keys");
+    if (form == NONE) {
+        gg_fuzz_omit(f, "mask_filter_value");
+        return;
+    }
+    const gg_shape shapes[] = {[ENDS] = GG_SHAPE(h->batch),
+                               [OF_KEYS] = GG_SHAPE(h->batch, keys),
+                               [OF_QUERIES] = GG_SHAPE(h->batch, h->queries, keys),
+                               [ENDS_AND_STARTS] = GG_SHAPE(2 * h->batch)};
+    gg_fuzz_tensor *mask = gg_fuzz_input(f, name, shapes[form], is_causal ? &from_the_start : &any);
+    mask->type = GG_INT32;
+    if (form == OF_KEYS || form == OF_QUERIES)
+        return;
+    int64_t *places = GG_NEW(f->arena, int64_t, 2 * h->batch);
+    for (int64_t row = 0; row < h->batch; row++) {
+        places[row] = gg_fuzz_random(f, "ends", row, 1, keys);
+        places[h->batch + row] = gg_fuzz_random(f, "starts", row, 0, places[row] - 1);
+    }
+    gg_fuzz_hold_ints(f, mask, places);
+}
+
+void gg_fuzz_attention_bias(gg_fuzz *f, const gg_fuzz_heads *h, int64_t keys) {
+    static const gg_fills biases = {"default|{normal: [0, 8]}|negative_mean"};
+    if (!gg_fuzz_wants(f, "attention_bias"))
+        return;
+    int64_t batch = gg_pick_flag(f, "one bias for the batch") ? 1 : h->batch;
+    int64_t heads = gg_pick_flag(f, "one bias for all heads") ? 1 : h->query_heads;
+    gg_fuzz_input(f, "attention_bias", GG_SHAPE(batch, heads, h->queries, keys), &biases);
+}
+
+int64_t gg_fuzz_joint_past(gg_fuzz *f, const gg_fuzz_heads *h) {
+    f->outputs = 1 + gg_fuzz_wants(f, "past");
+    if (f->outputs == 1)
+        return 0;
+    int64_t length = gg_pick_size(f, "length of the past");
+    gg_fuzz_input(f, "past", GG_SHAPE(2, h->batch, h->key_heads, length, h->head_size),
+                  &gg_moderate_values);
+    return length;
+}

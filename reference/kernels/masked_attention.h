@@ -1,11 +1,13 @@
 // The attention of ONNX Runtime's Attention, QAttention and MultiHeadAttention.
 #pragma once
 
+#include "reference/fuzz/heads.h"
 #include "reference/kernels/microsoft.h"
 
 #define GG_MASKED_ATTENTION_ATTRIBUTES                                                             \
-    {"num_heads", GG_INT, .required = true}, {"scale", GG_FLOAT}, {"unidirectional", GG_INT}, {    \
-        "mask_filter_value", GG_FLOAT, -10000                                                      \
+    {"num_heads", GG_INT, .required = true}, {"scale", GG_FLOAT, .tries = "default|0.02|1"},       \
+        {"unidirectional", GG_INT}, {                                                              \
+        "mask_filter_value", GG_FLOAT, -10000, .tries = "default|-30000"                           \
     }
 
 typedef struct gg_attention {
@@ -27,3 +29,9 @@ gg_status gg_attend(gg_builder *b, const gg_call *call, gg_attention *a, gg_valu
 // It sets output 0, and as output 1 the present in the past's layout.
 gg_status gg_attend_projected(gg_builder *b, gg_expansion *e, gg_value *projected, int mask,
                               int past, gg_value *bias);
+
+// For `fuzz`, where `keys` include the past: an optional mask of this name, the optional input
+// attention_bias, and the optional `past` in one tensor, which gives its length.
+void gg_fuzz_key_mask(gg_fuzz *f, const char *name, const gg_fuzz_heads *h, int64_t keys);
+void gg_fuzz_attention_bias(gg_fuzz *f, const gg_fuzz_heads *h, int64_t keys);
+int64_t gg_fuzz_joint_past(gg_fuzz *f, const gg_fuzz_heads *h);

@@ -3,6 +3,9 @@
 
 #include "reference/kernels/indexing.h"
 
+const gg_fills gg_normalised_rows = {
+    "default|exact|outliers|large_mean|large_squares|{normal: [0, 0.001]}|some_nans"};
+
 gg_status gg_only_default(const gg_call *call, const char *attribute) {
     const gg_attribute_spec *spec = gg_op_attribute(call->op, call->version, attribute);
     double given =
@@ -43,6 +46,33 @@ gg_status gg_skip_sum(gg_builder *b, gg_expansion *e, int bias, gg_value **sum) 
         GG_TRY(gg_require_row(e->call, k, x));
     e->y[3] = *sum = gg_add(b, gg_add(b, x, skip), e->x[bias]);
     return b->status;
+}
+
+static void fuzz_rows(gg_fuzz *f, int first, const gg_shape *x) {
+    for (const gg_formal *row = f->op->inputs + first; row->name; row++)
+        if (!(row->kind & GG_OPTIONAL) || gg_fuzz_wants(f, row->name))
+            gg_fuzz_input(f, row->name, GG_SHAPE(x->dim[x->rank - 1]), &gg_moderate_values);
+}
+
+void gg_biased_fuzz(gg_fuzz *f) {
+    gg_shape x = gg_pick_shape(f, 1, 4);
+    gg_fuzz_input(f, f->op->inputs[0].name, x, &gg_any_values);
+    fuzz_rows(f, 1, &x);
+}
+
+// Outputs 1 and 2 are not implemented, so output 3 cannot be listed.
+void gg_skip_fuzz(gg_fuzz *f) {
+    enum { WHOLE, BATCH_OF_ONE, NO_BATCH };
+    gg_shape x = gg_pick_filled_shape(f, 2, 3), skip = x;
+    int form = gg_pick_index(f, "shape of skip",
+                             x.rank == 3 ? "whole|a batch of 1|no batch axis" : "whole");
+    if (form != WHOLE)
+        skip =
+            form == BATCH_OF_ONE ? GG_SHAPE(1, x.dim[1], x.dim[2]) : GG_SHAPE(x.dim[1], x.dim[2]);
+    gg_fuzz_input(f, "input", x, &gg_normalised_rows);
+    gg_fuzz_input(f, "skip", skip, &gg_normalised_rows);
+    fuzz_rows(f, 2, &x);
+    f->outputs = 1;
 }
 
 gg_value *gg_scaled_product(gg_builder *b, gg_value *x, gg_value *x_zero, gg_value *w,

@@ -5,6 +5,8 @@
 
 #define GG_MICROSOFT(op_type) .name = (op_type), .domain = "com.microsoft", .versions = {1}
 
+extern const gg_fills gg_normalised_rows;
+
 // Refusals of what is valid but not implemented: an attribute with another number than its default,
 // an input, and an output.
 gg_status gg_only_default(const gg_call *call, const char *attribute);
@@ -17,6 +19,11 @@ gg_status gg_require_row(const gg_call *call, int input, const gg_value *x);
 // Input 0 plus `skip`, input 1, plus the input `bias`: what the Skip normalisations normalise. It
 // is also their output 3.
 gg_status gg_skip_sum(gg_builder *b, gg_expansion *e, int bias, gg_value **sum);
+
+// The `fuzz` of an operator whose other inputs are vectors as long as the last axis of its first,
+// and that of the Skip normalisations.
+void gg_biased_fuzz(gg_fuzz *f);
+void gg_skip_fuzz(gg_fuzz *f);
 
 // scale (x - x_zero)(w - w_zero) + bias, where the product of the integers is exact. `scale`,
 // `w_zero` and `bias` may hold a value for each column. The zero points and `bias` may be NULL.

@@ -1,6 +1,8 @@
 // A kernel from an expansion that ends in QuantizeLinear.
 #include "reference/kernels/qlinear.h"
 
+#include "reference/fuzz/quantized.h"
+#include "reference/fuzz/windows.h"
 #include "reference/program/execute.h"
 
 static void require_scalars(gg_builder *b, const gg_expansion *e, int scale) {
@@ -139,4 +141,35 @@ double gg_qlinear_kink_distance(const gg_call *call) {
         nearest = gg_nearer_kink(nearest, smallest * gg_quantize_distance(q) / q.steps);
     }
     return nearest;
+}
+
+void gg_qlinear_fuzz_scale(gg_fuzz *f, int scale) {
+    gg_fuzz_input(f, f->op->inputs[scale].name, GG_SCALAR_SHAPE, &gg_scale_values);
+    gg_fuzz_zero_point(f, f->op->inputs[scale + 1].name, f->type, GG_SCALAR_SHAPE);
+}
+
+void gg_qlinear_fuzz_operand(gg_fuzz *f, int input, gg_shape shape) {
+    gg_fuzz_codes(f, f->op->inputs[input].name, f->type, shape);
+    gg_qlinear_fuzz_scale(f, input + 1);
+}
+
+void gg_qlinear_unary_fuzz(gg_fuzz *f) {
+    gg_qlinear_fuzz_operand(f, 0, gg_pick_shape(f, 0, 4));
+    gg_qlinear_fuzz_scale(f, 3);
+}
+
+void gg_qlinear_binary_fuzz(gg_fuzz *f) {
+    gg_shape whole = gg_pick_shape(f, 0, 4),
+             part = gg_pick_broadcast(f, "the narrower input", whole);
+    bool is_swapped = gg_pick_flag(f, "the last input is the widest");
+    gg_qlinear_fuzz_operand(f, 0, is_swapped ? part : whole);
+    gg_qlinear_fuzz_operand(f, 3, is_swapped ? whole : part);
+    gg_qlinear_fuzz_scale(f, 6);
+}
+
+void gg_qlinear_pool_fuzz(gg_fuzz *f) {
+    gg_shape x = gg_pick_pool(f);
+    gg_qlinear_fuzz_operand(f, 0,
+                            gg_fuzz_attribute(f, "channels_last") != 0 ? gg_channels_last(x) : x);
+    gg_qlinear_fuzz_scale(f, 3);
 }

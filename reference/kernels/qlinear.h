@@ -46,3 +46,12 @@ gg_status gg_qlinear_shape(gg_call *call);
 gg_status gg_qlinear_forward(gg_call *call);
 gg_status gg_qlinear_bound(const gg_call *call, gg_tensor **scale);
 double gg_qlinear_kink_distance(const gg_call *call);
+
+// For `fuzz`: an input with the scale and zero point that follow it, and those two alone.
+void gg_qlinear_fuzz_operand(gg_fuzz *f, int input, gg_shape shape);
+void gg_qlinear_fuzz_scale(gg_fuzz *f, int scale);
+
+// Whole draws: of an elementwise operator with one operand or two, and of a pool.
+void gg_qlinear_unary_fuzz(gg_fuzz *f);
+void gg_qlinear_binary_fuzz(gg_fuzz *f);
+void gg_qlinear_pool_fuzz(gg_fuzz *f);

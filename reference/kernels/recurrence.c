@@ -2,6 +2,7 @@
 #include "reference/kernels/recurrence.h"
 
 #include "core/base/limit.h"
+#include "reference/fuzz/products.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/require.h"
 #include "reference/kernels/stack.h"
@@ -9,6 +10,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <strings.h>
+#include <sys/param.h>
 
 enum { X, W, R, B, LENGTHS, FIRST_STATE, PEEPHOLES = FIRST_STATE + GG_MOST_STATES };
 enum { PEEPHOLE_GATES = 3 };
@@ -236,4 +238,81 @@ gg_status gg_recurrence_expand(gg_builder *b, gg_expansion *e, const gg_recurren
             e->y[k] = gg_stack(b, parts, l.batch_first + (k == 0));
     }
     return GG_OK;
+}
+
+// Gates stay within 0 and 1, so that no state explodes. Affine and ScaledTanh have no defaults in
+// the specification. With `parameters`, the two directions get different ones.
+static void fuzz_activations(gg_fuzz *f, const gg_recurrence *kind, int directions) {
+    if (!gg_fuzz_wants(f, "activations"))
+        return;
+    const char *gate = kind->gates > 1 ? gg_pick(f, "gates", "Sigmoid|HardSigmoid") : NULL;
+    const char *other = gg_pick(f, "activation",
+                                "Tanh|Relu|Sigmoid|Affine|LeakyRelu|ThresholdedRelu|"
+                                "ScaledTanh|HardSigmoid|Elu|Softsign|Softplus");
+    const char *names[2 * GG_MOST_ACTIVATIONS];
+    double alphas[GG_COUNT(names)], betas[GG_COUNT(names)];
+    int count = 0, alpha_count = 0, beta_count = 0;
+    for (int d = 0; d < directions; d++)
+        for (int k = 0; k < GG_MOST_ACTIVATIONS && kind->activations[k]; k++) {
+            gg_activation defaults = {0};
+            names[count] = gate && k == 0 ? gate : other;
+            gg_builder_fail(&f->builder, find_activation(names[count++], &defaults));
+            if (!isnan(defaults.alpha))
+                alphas[alpha_count++] = 0.25 + 0.0625 * count;
+            if (!isnan(defaults.beta))
+                betas[beta_count++] = 0.75 - 0.0625 * count;
+        }
+    gg_fuzz_set(f, (gg_attribute){"activations", GG_TEXT_LIST, count, .texts = names});
+    if (!alpha_count || (!gg_equal(other, "Affine") && !gg_equal(other, "ScaledTanh") &&
+                         !gg_pick_flag(f, "parameters")))
+        return;
+    gg_fuzz_floats(f, "activation_alpha", alphas, alpha_count);
+    if (beta_count)
+        gg_fuzz_floats(f, "activation_beta", betas, beta_count);
+}
+
+// The last state of a row with no step is open.
+static void fuzz_lengths(gg_fuzz *f, const layer *l, gg_fuzz_tensor *x) {
+    int64_t longest = gg_pick_within(f, "longest sequence", l->steps, 1);
+    gg_fuzz_tensor *lengths = gg_fuzz_input(f, "sequence_lens", GG_SHAPE(l->batch), NULL);
+    lengths->type = GG_INT32;
+    lengths->fill = gg_format(f->arena, "{integers: [%" PRId64 ", %" PRId64 "]}",
+                              gg_pick_flag(f, "lengths that differ") ? 1 : longest, longest);
+    if (longest < l->steps && !x->value && gg_pick_flag(f, "NaN in the padding"))
+        x->fill = gg_format(f->arena, "{nan_padding: [%d, %" PRId64 "]}", l->batch_first, longest);
+}
+
+// Weights are small enough that a step shrinks the errors of the last.
+void gg_recurrence_fuzz(gg_fuzz *f, const gg_recurrence *kind) {
+    static const gg_fills inputs = {
+        "default|exact|some_zeros|{uniform: [1, 2]}|{normal: [0, 8]}|large_logits"};
+    layer l = {.batch_first = gg_fuzz_attribute(f, "layout") != 0};
+    l.directions = gg_fuzz_attribute_is(f, "direction", "bidirectional") ? 2 : 1;
+    l.steps = gg_pick_count(f, "steps");
+    l.batch = gg_pick_count(f, "batch");
+    l.width = gg_pick_count(f, "input size");
+    l.hidden = gg_pick_count(f, "hidden_size");
+    int64_t rows = kind->gates * l.hidden;
+    gg_fuzz_int(f, "hidden_size", l.hidden);
+    gg_fuzz_tensor *x = gg_fuzz_input(f, "X",
+                                      l.batch_first ? GG_SHAPE(l.batch, l.steps, l.width)
+                                                    : GG_SHAPE(l.steps, l.batch, l.width),
+                                      &inputs);
+    gg_fuzz_weights(f, "W", GG_SHAPE(l.directions, rows, l.width), l.width);
+    gg_fuzz_weights(f, "R", GG_SHAPE(l.directions, rows, l.hidden), 8 * l.hidden);
+    if (gg_fuzz_wants(f, "B"))
+        gg_fuzz_input(f, "B", GG_SHAPE(l.directions, 2 * rows), &gg_moderate_values);
+    if (gg_fuzz_wants(f, "sequence_lens"))
+        fuzz_lengths(f, &l, x);
+    for (int s = 0; s < kind->states; s++)
+        if (gg_fuzz_wants(f, f->op->inputs[FIRST_STATE + s].name))
+            gg_fuzz_input(f, f->op->inputs[FIRST_STATE + s].name, state_shape(&l),
+                          &gg_moderate_values);
+    if (gg_fuzz_wants(f, "P"))
+        gg_fuzz_weights(f, "P", GG_SHAPE(l.directions, PEEPHOLE_GATES * l.hidden), 8);
+    fuzz_activations(f, kind, l.directions);
+    gg_fuzz_spend_on_steps(f, l.directions * l.steps * kind->gates);
+    f->outputs = gg_pick_flag(f, "no last state") ? 1 : 1 + kind->states;
+    gg_fuzz_spend(f, (double)(l.directions * l.steps * l.batch) * (double)rows *
+                         (double)(l.width + l.hidden));
 }

@@ -29,6 +29,8 @@ typedef struct gg_recurrence {
 
 gg_status gg_recurrence_expand(gg_builder *b, gg_expansion *e, const gg_recurrence *kind);
 
+void gg_recurrence_fuzz(struct gg_fuzz *f, const gg_recurrence *kind);
+
 // h R^T + Rb
 gg_value *gg_cell_recur(gg_builder *b, const gg_cell *cell, int gate, gg_value *h);
 
@@ -44,7 +46,8 @@ gg_value *gg_cell_gate(gg_builder *b, const gg_cell *cell, int k, gg_value *x);
 
 #define GG_RECURRENT_ATTRIBUTES                                                                    \
     {"activation_alpha", GG_FLOAT_LIST}, {"activation_beta", GG_FLOAT_LIST},                       \
-        {"activations", GG_TEXT_LIST}, {"clip", GG_FLOAT, .no_default = true},                     \
+        {"activations", GG_TEXT_LIST},                                                             \
+        {"clip", GG_FLOAT, .no_default = true, .tries = "default|0.5|3"},                          \
         {"direction", GG_TEXT, .choices = "forward|reverse|bidirectional"},                        \
         {"hidden_size", GG_INT, .no_default = true}, {"layout", GG_INT, .since = 14}, {            \
         "output_sequence", GG_INT, .until = 7                                                      \

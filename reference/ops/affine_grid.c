@@ -1,4 +1,5 @@
 // AffineGrid: grid[n, p] = theta[n] (x, y[, z], 1), for evenly spaced positions from -1 to 1.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/gemm.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/window.h"
@@ -79,6 +80,18 @@ static void affine_grid_gradient(gg_builder *b, gg_backward *g) {
         gg_set_gradient(b, g, 0, gg_binary(b, "MatMul", dy, gg_constant(b, positions)));
 }
 
+// The corners of a single cell cannot both be aligned.
+static void affine_grid_fuzz(gg_fuzz *f) {
+    gg_shape size = gg_pick_image(f, "2|3");
+    for (int axis = 2; axis < size.rank; axis++)
+        if (size.dim[axis] == 1)
+            gg_fuzz_omit(f, "align_corners");
+    gg_fuzz_input(f, "theta", GG_SHAPE(size.dim[0], size.rank - 2, size.rank - 1),
+                  &gg_moderate_values);
+    gg_fuzz_ints(f, "size", size.dim, size.rank);
+    gg_fuzz_spend(f, 64 * (double)gg_shape_span(&size, 2, size.rank));
+}
+
 const gg_op gg_op_affine_grid = {
     .name = "AffineGrid",
     .versions = {20},
@@ -89,4 +102,5 @@ const gg_op gg_op_affine_grid = {
     .forward = affine_grid_forward,
     .gradient = affine_grid_gradient,
     .bound = affine_grid_bound,
+    .fuzz = affine_grid_fuzz,
 };

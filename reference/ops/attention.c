@@ -192,13 +192,6 @@ static gg_status attention_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
-static gg_fuzz_tensor *fuzz_heads(gg_fuzz *f, const char *name, const gg_shape *shape,
-                                  bool is_merged) {
-    const int64_t *dim = shape->dim;
-    return gg_fuzz_input(f, name, is_merged ? GG_SHAPE(dim[0], dim[2], dim[1] * dim[3]) : *shape,
-                         &gg_moderate_values);
-}
-
 static void fuzz_mask(gg_fuzz *f, const gg_fuzz_heads *h, int64_t keys) {
     const gg_shape shapes[] = {{0},
                                GG_SHAPE(h->queries, keys),
@@ -226,28 +219,26 @@ static void fuzz_lengths(gg_fuzz *f, const gg_fuzz_heads *h, gg_fuzz_tensor *k, 
 
 static void attention_fuzz(gg_fuzz *f) {
     gg_fuzz_heads h = gg_pick_heads(f, true);
-    int64_t width = gg_pick_flag(f, "another head size for V")
-                        ? gg_pick_head_size(f, "head size of V")
-                        : h.head_size;
+    int64_t width = gg_pick_value_size(f, &h);
     bool is_merged = gg_pick_flag(f, "rank 3");
     const char *cache =
         gg_pick(f, "cache", f->version < 24 ? "none|a past" : "none|a past|lengths");
     int64_t past = gg_equal(cache, "a past") ? gg_pick_size(f, "past") : 0;
-    gg_fuzz_tensor *q =
-        fuzz_heads(f, "Q", &GG_SHAPE(h.batch, h.query_heads, h.queries, h.head_size), is_merged);
+    gg_fuzz_tensor *q = gg_fuzz_head_input(
+        f, "Q", &GG_SHAPE(h.batch, h.query_heads, h.queries, h.head_size), is_merged);
     gg_fuzz_tensor *k =
-        fuzz_heads(f, "K", &GG_SHAPE(h.batch, h.key_heads, h.keys, h.head_size), is_merged);
+        gg_fuzz_head_input(f, "K", &GG_SHAPE(h.batch, h.key_heads, h.keys, h.head_size), is_merged);
     gg_fuzz_tensor *v =
-        fuzz_heads(f, "V", &GG_SHAPE(h.batch, h.key_heads, h.keys, width), is_merged);
+        gg_fuzz_head_input(f, "V", &GG_SHAPE(h.batch, h.key_heads, h.keys, width), is_merged);
     gg_fuzz_tensor *past_key = NULL;
     if (is_merged) {
         gg_fuzz_int(f, "q_num_heads", h.query_heads);
         gg_fuzz_int(f, "kv_num_heads", h.key_heads);
     }
     if (gg_equal(cache, "a past")) {
-        past_key =
-            fuzz_heads(f, "past_key", &GG_SHAPE(h.batch, h.key_heads, past, h.head_size), false);
-        fuzz_heads(f, "past_value", &GG_SHAPE(h.batch, h.key_heads, past, width), false);
+        past_key = gg_fuzz_head_input(f, "past_key",
+                                      &GG_SHAPE(h.batch, h.key_heads, past, h.head_size), false);
+        gg_fuzz_head_input(f, "past_value", &GG_SHAPE(h.batch, h.key_heads, past, width), false);
     }
     gg_fuzz_scores(f, q, k, past_key);
     if (gg_equal(cache, "lengths"))
@@ -256,8 +247,7 @@ static void attention_fuzz(gg_fuzz *f) {
     f->outputs = !past_key ? 1 : gg_pick_rare_flag(f, "the scores as an output", 3) ? 4 : 3;
     if (f->outputs < 4)
         gg_fuzz_omit(f, "qk_matmul_output_mode");
-    gg_fuzz_spend(f, (double)(h.batch * h.query_heads * h.queries) *
-                         (double)((past + h.keys) * (h.head_size + width)));
+    gg_fuzz_spend_on_heads(f, &h, past + h.keys, width);
 }
 
 const gg_op gg_op_attention = {
@@ -318,6 +308,41 @@ static gg_status flex_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// A subgraph reads a tensor of the case, in the type of the softmax.
+static void fuzz_modifier(gg_fuzz *f, const char *name, const char *nodes, const char *operand) {
+    gg_attribute modifier =
+        gg_fuzz_subgraph(f, name, "s", "t", gg_format(f->arena, "%s %s", nodes, operand));
+    gg_graph *graph = (gg_graph *)modifier.graph;
+    graph->inputs->type = graph->outputs->type = f->type == GG_FLOAT64 ? GG_FLOAT64 : GG_FLOAT32;
+    gg_fuzz_set(f, modifier);
+}
+
+static void flex_fuzz(gg_fuzz *f) {
+    enum { NONE, CAPPED, BIASED };
+    gg_fuzz_heads h = gg_pick_heads(f, true);
+    int64_t width = gg_pick_value_size(f, &h);
+    gg_dtype inner = f->type == GG_FLOAT64 ? GG_FLOAT64 : GG_FLOAT32;
+    gg_fuzz_tensor *q = gg_fuzz_head_input(
+        f, "Q", &GG_SHAPE(h.batch, h.query_heads, h.queries, h.head_size), false);
+    gg_fuzz_scores(
+        f, q,
+        gg_fuzz_head_input(f, "K", &GG_SHAPE(h.batch, h.key_heads, h.keys, h.head_size), false),
+        NULL);
+    gg_fuzz_head_input(f, "V", &GG_SHAPE(h.batch, h.key_heads, h.keys, width), false);
+    static const gg_fills biases = {"default|masked_end|masked_start", .is_free = true};
+    gg_shape scores = GG_SHAPE(h.queries, h.keys);
+    int form = gg_pick_index(f, "score_mod", "none|a cap|a bias");
+    if (form == CAPPED)
+        fuzz_modifier(f, "score_mod", "t = Tanh", "s");
+    if (form == BIASED)
+        fuzz_modifier(f, "score_mod", "t = Add s",
+                      gg_fuzz_tensor_of(f, "bias", inner, scores, &biases)->name);
+    if (gg_fuzz_wants(f, "prob_mod"))
+        fuzz_modifier(f, "prob_mod", "t = Mul s",
+                      gg_fuzz_tensor_of(f, "factors", inner, scores, &gg_moderate_values)->name);
+    gg_fuzz_spend_on_heads(f, &h, h.keys, width);
+}
+
 const gg_op gg_op_flex_attention = {
     .name = "FlexAttention",
     .domain = "ai.onnx.preview",
@@ -325,9 +350,10 @@ const gg_op gg_op_flex_attention = {
     .types = GG_FLOATS,
     .inputs = {{"Q", GG_T}, {"K", GG_T}, {"V", GG_T}},
     .attributes = {{"prob_mod", GG_GRAPH},
-                   {"scale", GG_FLOAT, .no_default = true},
+                   {"scale", GG_FLOAT, .no_default = true, .tries = "default|0.02|1"},
                    {"score_mod", GG_GRAPH},
                    {"softmax_precision", GG_INT, .no_default = true}},
     .expand = flex_expand,
     .unfold = flex_expand,
+    .fuzz = flex_fuzz,
 };

@@ -199,15 +199,32 @@ static gg_status dequantize_packed_forward(gg_call *call) {
     return GG_OK;
 }
 
+// Bytes up to 123 are never the high byte of a scale that is infinite or NaN.
+static void dequantize_packed_fuzz(gg_fuzz *f) {
+    static const gg_fills contents = {.integer = "{integers: [0, 123]}|whole range",
+                                      .is_free = true};
+    gg_strings names = {0};
+    for (int i = 0; formats[i].element; i++)
+        gg_strings_add(f->arena, &names, formats[i].name);
+    const struct format *format =
+        &formats[gg_pick_index(f, "format", gg_strings_join(f->arena, &names, "|"))];
+    gg_shape shape = gg_pick_filled_shape(f, 1, 3);
+    gg_fuzz_input(f, "x", GG_SHAPE(gg_shape_count(&shape) * format->size), &contents);
+    shape.dim[shape.rank - 1] *= format->elements;
+    gg_fuzz_set(f, GG_A_TEXT("format", format->name));
+    gg_fuzz_ints(f, "shape", shape.dim, shape.rank);
+}
+
 const gg_op gg_op_dequantize_packed = {
     .name = "DequantizePacked",
     .versions = {29},
     .types = GG_TYPE_BIT(GG_UINT8),
     .inputs = {{"x", GG_T}},
     .attributes = {{"format", GG_TEXT, .required = true},
-                   {"output_dtype", GG_INT, GG_FLOAT32},
+                   {"output_dtype", GG_INT, GG_FLOAT32, .tries = "default|float16|bfloat16"},
                    {"shape", GG_INT_LIST, .required = true}},
     .shape = dequantize_packed_shape,
     .forward = dequantize_packed_forward,
     .bound = gg_bound_exact,
+    .fuzz = dequantize_packed_fuzz,
 };

@@ -138,6 +138,26 @@ static gg_status dft_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void dft_fuzz(gg_fuzz *f) {
+    enum { NONE, SAME, ANOTHER };
+    bool inverse = gg_fuzz_attribute(f, "inverse") != 0,
+         onesided = gg_fuzz_attribute(f, "onesided") != 0;
+    gg_shape shape = gg_pick_filled_shape(f, 2, 4);
+    int axis = gg_pick_axis(f, "axis", shape.rank), rank = shape.rank + 1;
+    int64_t size = shape.dim[axis], lanes = gg_shape_count(&shape) / size;
+    shape.dim[shape.rank++] = 1 + (onesided ? inverse : gg_pick_flag(f, "a complex input"));
+    gg_fuzz_input(f, "input", shape, &gg_summed_values);
+    if (axis != (f->version < 20 ? 1 : rank - 2) || gg_pick_flag(f, "the default axis spelt out"))
+        gg_fuzz_int(f, "axis", gg_spell_axis(f, axis, rank));
+    gg_fuzz_omit(f, "axis");
+    int form = gg_pick_index(f, "dft_length", "none|that of the input|another");
+    int64_t length = onesided && inverse ? 2 * (size - 1) + (form == SAME) : size;
+    length = form == ANOTHER ? gg_pick_count(f, "length") : length;
+    if (form != NONE || !length)
+        gg_fuzz_int(f, "dft_length", MAX(length, 1));
+    gg_fuzz_spend(f, 2 * (double)lanes * gg_fourier_cost(length));
+}
+
 const gg_op gg_op_dft = {
     .name = "DFT",
     .versions = {17, 20},
@@ -151,4 +171,5 @@ const gg_op gg_op_dft = {
     .gradient = dft_gradient,
     .bound = dft_bound,
     .upgrade = dft_upgrade,
+    .fuzz = dft_fuzz,
 };

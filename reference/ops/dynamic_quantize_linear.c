@@ -1,5 +1,6 @@
 // DynamicQuantizeLinear: quantises to uint8, with the scale and zero point that make 0 to 255 span
 // the data and 0. They decide every step, so they are computed in the declared type.
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/quantize.h"
 
@@ -73,6 +74,10 @@ static double dynamic_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+static void dynamic_fuzz(gg_fuzz *f) {
+    gg_fuzz_input(f, "x", gg_pick_filled_shape(f, 0, 4), &gg_spanned_values);
+}
+
 const gg_op gg_op_dynamic_quantize_linear = {
     .name = "DynamicQuantizeLinear",
     .versions = {11},
@@ -84,4 +89,6 @@ const gg_op gg_op_dynamic_quantize_linear = {
     .forward = dynamic_forward,
     .bound = dynamic_bound,
     .kink_distance = dynamic_kink_distance,
+    .fuzz = dynamic_fuzz,
+    .fuzz_types = GG_TYPE_BIT(GG_FLOAT32),
 };

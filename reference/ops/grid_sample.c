@@ -1,5 +1,6 @@
 // GridSample: reads X at the points of a grid, whose coordinates run from -1 to 1 across the image
 // and are listed from the innermost axis outwards.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/pointwise.h"
 #include "reference/kernels/sampling.h"
 #include "reference/kernels/window.h"
@@ -190,6 +191,25 @@ static gg_status grid_sample_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void grid_sample_fuzz(gg_fuzz *f) {
+    static const gg_fills points = {"{uniform: [-1, 1]}|{uniform: [-1.5, 1.5]}|{uniform: [-7, 7]}|"
+                                    "{choice: [-1, 1, 0.3]}|{uniform: [0.9, 1.1]}|large_logits",
+                                    .is_free = true};
+    static const char *const names[] = {"points across", "points down", "points deep"};
+    gg_shape x = gg_pick_image(f, f->version < 20 ? "2" : "2|1|3"), grid = x;
+    int rank = x.rank - 2;
+    for (int back = 0; back < rank; back++)
+        grid.dim[rank - back] = gg_pick_count(f, names[back]);
+    grid.dim[rank + 1] = rank;
+    if (f->type == GG_BOOL)
+        gg_fuzz_set(f, GG_A_TEXT("mode", "nearest"));
+    gg_fuzz_input(f, "X", x, &gg_interpolated_values);
+    gg_fuzz_input(f, "grid", grid, &points);
+    bool is_cubic = gg_fuzz_attribute_is(f, "mode", f->version < 20 ? "bicubic" : "cubic");
+    gg_fuzz_spend(f, (double)(16 << (is_cubic + 1) * rank) * (double)(x.dim[1] + 2) *
+                         (double)gg_shape_span(&grid, 0, rank + 1));
+}
+
 const gg_op gg_op_grid_sample = {
     .name = "GridSample",
     .versions = {16, 20, 22},
@@ -207,4 +227,5 @@ const gg_op gg_op_grid_sample = {
     .subgradients = grid_sample_subgradients,
     .expand = grid_sample_expand,
     .upgrade = grid_sample_upgrade,
+    .fuzz = grid_sample_fuzz,
 };

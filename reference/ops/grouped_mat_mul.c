@@ -1,4 +1,6 @@
 // GroupedMatMul: output[m, i] = input[m] weights[g] + bias[g], with g = group_indices[m, i].
+#include "reference/fuzz/lookups.h"
+#include "reference/fuzz/products.h"
 #include "reference/kernels/kit.h"
 
 enum { INPUT, WEIGHTS, INDICES, BIAS };
@@ -37,6 +39,18 @@ static gg_status grouped_mat_mul_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void grouped_mat_mul_fuzz(gg_fuzz *f) {
+    gg_fuzz_product p = gg_pick_gemm(f);
+    int64_t groups = gg_pick_count(f, "groups"),
+            picks = gg_pick_int(f, "groups for a row", "1|2|3|8");
+    gg_fuzz_input(f, "input", p.a, &gg_summed_values);
+    gg_fuzz_input(f, "weights", GG_SHAPE(groups, p.b.dim[0], p.b.dim[1]), &gg_summed_values);
+    gg_fuzz_indices_of(f, "group_indices", GG_INT64, GG_SHAPE(p.rows, picks), groups);
+    if (gg_fuzz_wants(f, "bias"))
+        gg_fuzz_input(f, "bias", GG_SHAPE(groups, p.columns), &gg_moderate_values);
+    gg_fuzz_spend(f, (double)(groups * p.rows) * (double)(p.depth * p.columns));
+}
+
 const gg_op gg_op_grouped_mat_mul = {
     .name = "GroupedMatMul",
     .versions = {29},
@@ -47,4 +61,6 @@ const gg_op gg_op_grouped_mat_mul = {
                {"bias", GG_T | GG_OPTIONAL}},
     .attributes = {{"transB", GG_INT}},
     .expand = grouped_mat_mul_expand,
+    .fuzz = grouped_mat_mul_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

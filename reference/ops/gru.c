@@ -20,9 +20,14 @@ static void gru_step(gg_builder *b, const gg_cell *cell, gg_value *const *x, gg_
     state[0] = gg_add(b, fresh, gg_mul(b, z, h));
 }
 
+static const gg_recurrence gru = {3, 1, {"Sigmoid", "Tanh"}, gru_step};
+
 static gg_status gru_expand(gg_builder *b, gg_expansion *e) {
-    static const gg_recurrence gru = {3, 1, {"Sigmoid", "Tanh"}, gru_step};
     return gg_recurrence_expand(b, e, &gru);
+}
+
+static void gru_fuzz(gg_fuzz *f) {
+    gg_recurrence_fuzz(f, &gru);
 }
 
 const gg_op gg_op_gru = {
@@ -34,4 +39,5 @@ const gg_op gg_op_gru = {
     .required_outputs = 2,
     .attributes = {GG_RECURRENT_ATTRIBUTES, {"linear_before_reset", GG_INT, .since = 3}},
     .expand = gru_expand,
+    .fuzz = gru_fuzz,
 };

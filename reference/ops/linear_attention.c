@@ -2,6 +2,8 @@
 //   S = exp(decay) S            if the rule is gated
 //   v = beta (v - k S)          if it is a delta rule
 //   S = S + k^T v,  output = scale q S
+#include "reference/fuzz/heads.h"
+#include "reference/fuzz/products.h"
 #include "reference/kernels/heads.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/stack.h"
@@ -123,6 +125,52 @@ static gg_status linear_attention_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void fuzz_gates(gg_fuzz *f, const gg_fuzz_heads *h, int64_t heads) {
+    static const gg_fills
+        decays =
+            {"{uniform: [-1, 0]}|{uniform: [-0.02, 0]}|{uniform: [-30, -10]}|{choice: [0, -100]}",
+             .is_free = true},
+        betas = {"{uniform: [0, 1]}|{choice: [0, 1]}"};
+    bool is_gated = gg_fuzz_attribute_is(f, "update_rule", "gated"),
+         is_delta = gg_fuzz_attribute_is(f, "update_rule", "delta");
+    if (gg_fuzz_attribute_is(f, "update_rule", "linear"))
+        return;
+    if (!is_delta) {
+        int64_t each = gg_pick_flag(f, "a decay for each element of a key") ? h->head_size : 1;
+        gg_fuzz_input(f, "decay", GG_SHAPE(h->batch, h->queries, heads * each), &decays);
+    }
+    if (!is_gated) {
+        int64_t width = gg_pick_flag(f, "one beta for all heads") ? 1 : heads;
+        gg_fuzz_input(f, "beta", GG_SHAPE(h->batch, h->queries, width), &betas);
+    }
+}
+
+// The delta rule is stable only for keys of a length under sqrt(2).
+static void linear_attention_fuzz(gg_fuzz *f) {
+    gg_fuzz_heads h = gg_pick_self_heads(f, true);
+    int64_t width = gg_pick_value_size(f, &h), heads = h.key_heads;
+    if (h.query_heads == heads && gg_fuzz_wants(f, "v_num_heads")) {
+        heads *= gg_pick_int(f, "value heads for a key head", "2|1|3");
+        gg_fuzz_int(f, "v_num_heads", heads);
+    }
+    gg_fuzz_omit(f, "v_num_heads");
+    gg_fuzz_int(f, "q_num_heads", h.query_heads);
+    gg_fuzz_int(f, "kv_num_heads", h.key_heads);
+    gg_fuzz_input(f, "query", GG_SHAPE(h.batch, h.queries, h.query_heads * h.head_size),
+                  &gg_moderate_values);
+    gg_fuzz_weights(f, "key", GG_SHAPE(h.batch, h.queries, h.key_heads * h.head_size),
+                    2 * h.head_size);
+    gg_fuzz_input(f, "value", GG_SHAPE(h.batch, h.queries, heads * width), &gg_moderate_values);
+    if (gg_fuzz_wants(f, "past_state"))
+        gg_fuzz_input(f, "past_state", GG_SHAPE(h.batch, heads, h.head_size, width),
+                      &gg_moderate_values)
+            ->type =
+            f->type != GG_FLOAT32 && gg_pick_flag(f, "a state in float32") ? GG_FLOAT32 : f->type;
+    fuzz_gates(f, &h, heads);
+    gg_fuzz_spend_on_steps(f, h.queries);
+    f->outputs = 2 + (f->version >= 29 && gg_pick_flag(f, "states"));
+}
+
 const gg_op gg_op_linear_attention = {
     .name = "LinearAttention",
     .versions = {27, 29},
@@ -135,11 +183,13 @@ const gg_op gg_op_linear_attention = {
                {"beta", GG_T | GG_OPTIONAL}},
     .outputs = 3,
     .required_outputs = 2,
-    .attributes = {{"chunk_size", GG_INT, 64},
+    .attributes = {{"chunk_size", GG_INT, 64, .tries = "default|1|2|16"},
                    {"kv_num_heads", GG_INT, .required = true},
                    {"q_num_heads", GG_INT, .required = true},
-                   {"scale", GG_FLOAT},
+                   {"scale", GG_FLOAT, .tries = "default|0.02|1"},
                    {"update_rule", GG_TEXT, .choices = "gated_delta|linear|gated|delta"},
                    {"v_num_heads", GG_INT, .since = 29}},
     .expand = linear_attention_expand,
+    .fuzz = linear_attention_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

@@ -28,9 +28,14 @@ static void lstm_step(gg_builder *b, const gg_cell *cell, gg_value *const *x, gg
     state[0] = gg_mul(b, output, gg_cell_activate(b, cell, H, state[1]));
 }
 
+static const gg_recurrence lstm = {4, 2, {"Sigmoid", "Tanh", "Tanh"}, lstm_step};
+
 static gg_status lstm_expand(gg_builder *b, gg_expansion *e) {
-    static const gg_recurrence lstm = {4, 2, {"Sigmoid", "Tanh", "Tanh"}, lstm_step};
     return gg_recurrence_expand(b, e, &lstm);
+}
+
+static void lstm_fuzz(gg_fuzz *f) {
+    gg_recurrence_fuzz(f, &lstm);
 }
 
 const gg_op gg_op_lstm = {
@@ -42,4 +47,5 @@ const gg_op gg_op_lstm = {
     .required_outputs = 3,
     .attributes = {GG_RECURRENT_ATTRIBUTES, {"input_forget", GG_INT}},
     .expand = lstm_expand,
+    .fuzz = lstm_fuzz,
 };

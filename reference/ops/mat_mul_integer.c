@@ -1,6 +1,8 @@
 // MatMulInteger, (A - a_zero)(B - b_zero) in int32, and QLinearMatMul, which scales both factors
 // and quantises their product. A zero point or a scale holds one value, or one for each row of A
 // or column of B. MatMul multiplies in float64, where such sums of integers are exact.
+#include "reference/fuzz/products.h"
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/quantize.h"
 #include "reference/program/execute.h"
@@ -102,6 +104,26 @@ static gg_status integer_forward(gg_call *call) {
     return GG_OK;
 }
 
+// That of what factor k has for each row or column, or for all.
+static gg_shape pick_grain(gg_fuzz *f, gg_shape shape, int k) {
+    if (shape.rank < 2 || !gg_pick_flag(f, k ? "quantised by column" : "quantised by row"))
+        return GG_SCALAR_SHAPE;
+    if (shape.rank == 2)
+        return GG_SHAPE(shape.dim[k]);
+    shape.dim[shape.rank - 1 - k] = 1;
+    return shape;
+}
+
+static void integer_fuzz(gg_fuzz *f) {
+    gg_fuzz_product p = gg_pick_product(f, true);
+    gg_dtype type = gg_pick_type(f, "type of B", GG_BYTES);
+    gg_fuzz_limit_depth(f, p.depth);
+    gg_fuzz_codes(f, "A", f->type, p.a);
+    gg_fuzz_codes(f, "B", type, p.b);
+    gg_fuzz_zero_point(f, "a_zero_point", f->type, pick_grain(f, p.a, 0));
+    gg_fuzz_zero_point(f, "b_zero_point", type, pick_grain(f, p.b, 1));
+}
+
 const gg_op gg_op_mat_mul_integer = {
     .name = "MatMulInteger",
     .versions = {10},
@@ -113,6 +135,7 @@ const gg_op gg_op_mat_mul_integer = {
     .shape = integer_shape,
     .forward = integer_forward,
     .bound = gg_bound_exact,
+    .fuzz = integer_fuzz,
 };
 
 enum { A, A_SCALE, A_ZERO, B, B_SCALE, B_ZERO, Y_SCALE, Y_ZERO };
@@ -175,6 +198,28 @@ static double linear_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+static void linear_fuzz(gg_fuzz *f) {
+    if (f->version < 21 && f->type != GG_FLOAT32)
+        gg_fuzz_refuse(f, "this version lacks the type");
+    gg_fuzz_product p = gg_pick_product(f, true);
+    bool is_floating =
+        f->version >= 21 && gg_equal(gg_pick_rarely(f, "float8", "no|yes", 2), "yes");
+    unsigned allowed = is_floating ? GG_FLOAT8S : GG_BYTES;
+    gg_dtype types[2];
+    for (int k = 0; k < 2; k++) {
+        const gg_formal *formals = &f->op->inputs[k ? B : A];
+        gg_shape shape = k ? p.b : p.a, grain = pick_grain(f, shape, k);
+        types[k] = gg_pick_type(f, k ? "type of b" : "type of a", allowed);
+        gg_fuzz_codes(f, formals[A].name, types[k], shape);
+        gg_fuzz_input(f, formals[A_SCALE].name, grain, &gg_scale_values);
+        gg_fuzz_zero_point(f, formals[A_ZERO].name, types[k], grain);
+    }
+    gg_fuzz_limit_depth(f, p.depth);
+    gg_fuzz_scale_of_sums(f, "y_scale", p.depth);
+    gg_fuzz_zero_point(f, "y_zero_point", gg_pick_result_type(f, types[0], allowed),
+                       GG_SCALAR_SHAPE);
+}
+
 const gg_op gg_op_qlinear_mat_mul = {
     .name = "QLinearMatMul",
     .versions = {10, 21},
@@ -192,4 +237,6 @@ const gg_op gg_op_qlinear_mat_mul = {
     .forward = linear_forward,
     .bound = linear_bound,
     .kink_distance = linear_kink_distance,
+    .fuzz = linear_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

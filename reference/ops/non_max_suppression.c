@@ -135,6 +135,29 @@ static double suppression_kink_distance(const gg_call *call) {
     return ((const selection *)call->plan)->kink_distance;
 }
 
+// The order of equal scores is open, and so is the fate of one that equals the threshold.
+static void suppression_fuzz(gg_fuzz *f) {
+    static const gg_fills boxes = {"{uniform: [0, 1]}|{uniform: [1, 2]}|{choice: [0, 1, 2, 4]}|"
+                                   "{uniform: [0, 600]}",
+                                   .is_free = true};
+    int64_t batch = gg_pick_count(f, "batch"), classes = gg_pick_count(f, "classes");
+    int64_t count = gg_pick_size(f, "boxes"), most = 0, scores = batch * classes * count;
+    int64_t lowest = gg_pick_flag(f, "negative scores") ? -scores : 1;
+    gg_fuzz_input(f, "boxes", GG_SHAPE(batch, count, 4), &boxes);
+    gg_fuzz_input(f, "scores", GG_SHAPE(batch, classes, count), NULL)->fill =
+        gg_format(f->arena, "{distinct: [%" PRId64 ", %" PRId64 "]}", lowest, lowest + scores);
+    const char *limit =
+        gg_pick(f, "max_output_boxes_per_class", "100|1|2|9223372036854775807|0|none");
+    if (gg_parse_integer(limit, &most))
+        gg_fuzz_int(f, "max_output_boxes_per_class", most);
+    if (gg_fuzz_wants(f, "iou_threshold"))
+        gg_fuzz_float(f, "iou_threshold", gg_pick_real(f, "overlap", "0.5|0.1|0.9|0|1"));
+    if (gg_fuzz_wants(f, "score_threshold"))
+        gg_fuzz_float(f, "score_threshold",
+                      (double)gg_pick_within(f, "least score", lowest - 1, lowest + scores) + 0.5);
+    gg_fuzz_spend(f, 64 * (double)scores * (double)(4 + MIN(most, count)));
+}
+
 const gg_op gg_op_non_max_suppression = {
     .name = "NonMaxSuppression",
     .versions = {10, 11},
@@ -148,4 +171,5 @@ const gg_op gg_op_non_max_suppression = {
     .forward = suppression_forward,
     .bound = gg_bound_exact,
     .kink_distance = suppression_kink_distance,
+    .fuzz = suppression_fuzz,
 };

@@ -85,6 +85,37 @@ static gg_status pack_forward(gg_call *call) {
     return GG_OK;
 }
 
+// Sets the attributes, and reads them as the shape rule does. False if the draw is refused.
+static bool pick_packing(gg_fuzz *f, gg_dtype word, gg_shape *codes, packing *p) {
+    *codes = gg_pick_shape(f, 1, 3);
+    gg_fuzz_axis(f, codes->rank);
+    if (gg_pick_flag(f, "a radix")) {
+        int64_t radix = gg_pick_int(f, "radix", "3|2|5|10|255|256"), longest = 1;
+        for (int64_t numbers = radix; !__builtin_mul_overflow(numbers, radix, &numbers);)
+            longest++;
+        gg_fuzz_int(f, "radix", radix);
+        gg_fuzz_int(f, "group_size", gg_pick_within(f, "group_size", 1, longest));
+    } else {
+        gg_fuzz_int(f, "bits", gg_pick_int(f, "bits", "4|1|2|3|5|6|7|8"));
+    }
+    const gg_tensor *x = &(gg_tensor){.shape = *codes};
+    gg_call call = {
+        .node = &f->node, .op = f->op, .version = f->version, .in = &x, .arena = f->arena};
+    gg_builder_fail(&f->builder, read_packing(&call, word));
+    *p = *(const packing *)call.plan;
+    return gg_fuzz_spend(f, 64 * (double)gg_shape_count(codes));
+}
+
+static void pack_fuzz(gg_fuzz *f) {
+    gg_shape codes;
+    packing p;
+    if (!pick_packing(f, GG_UINT8, &codes, &p))
+        return;
+    gg_fuzz_input(f, "X", codes, NULL)->fill =
+        gg_format(f->arena, "{integers: [%" PRId64 ", %" PRId64 "]}",
+                  gg_pick_flag(f, "the highest code throughout") ? p.radix - 1 : 0, p.radix - 1);
+}
+
 #define PACKING_ATTRIBUTES                                                                         \
     {"axis", GG_INT, -1}, {"bits", GG_INT, .no_default = true},                                    \
         {"group_size", GG_INT, .no_default = true}, {                                              \
@@ -96,10 +127,12 @@ const gg_op gg_op_pack = {
     .versions = {29},
     .types = GG_TYPE_BIT(GG_UINT8),
     .inputs = {{"X", GG_T}},
-    .attributes = {PACKING_ATTRIBUTES, {"output_type", GG_INT, GG_UINT8}},
+    .attributes = {PACKING_ATTRIBUTES,
+                   {"output_type", GG_INT, GG_UINT8, .tries = "default|uint32"}},
     .shape = pack_shape,
     .forward = pack_forward,
     .bound = gg_bound_exact,
+    .fuzz = pack_fuzz,
 };
 
 static gg_status unpack_shape(gg_call *call) {
@@ -140,6 +173,27 @@ static gg_status unpack_forward(gg_call *call) {
     return GG_OK;
 }
 
+// Not every pattern of bits is a group, so the words are what Pack gives.
+static void unpack_fuzz(gg_fuzz *f) {
+    gg_shape shape;
+    packing p;
+    if (!pick_packing(f, f->type, &shape, &p))
+        return;
+    gg_tensor *codes, *words;
+    gg_shape packed = shape;
+    gg_builder_fail(&f->builder, words_for(&p, shape.dim[p.axis], &packed.dim[p.axis]));
+    gg_builder_fail(&f->builder, gg_tensor_create_in(f->arena, GG_UINT8, &shape, &codes));
+    gg_builder_fail(&f->builder, gg_tensor_create_in(f->arena, f->type, &packed, &words));
+    if (f->builder.status != GG_OK)
+        return;
+    for (int64_t i = 0; i < codes->count; i++)
+        codes->integer[i] = gg_fuzz_random(f, "codes", i, 0, p.radix - 1);
+    gg_call call = {.in = (const gg_tensor *[]){codes}, .out = &words, .plan = &p};
+    gg_builder_fail(&f->builder, pack_forward(&call));
+    gg_fuzz_hold_ints(f, gg_fuzz_input(f, "X", packed, NULL), words->integer);
+    gg_fuzz_int(f, "count", shape.dim[p.axis]);
+}
+
 const gg_op gg_op_unpack = {
     .name = "Unpack",
     .versions = {29},
@@ -149,4 +203,5 @@ const gg_op gg_op_unpack = {
     .shape = unpack_shape,
     .forward = unpack_forward,
     .bound = gg_bound_exact,
+    .fuzz = unpack_fuzz,
 };

@@ -3,6 +3,7 @@
 // The shape rules turn the attributes, scales and sizes of any version into a `resampling` for each
 // axis. That gives a sparse matrix from the cells of the input to those of the output, which the
 // forward pass and the bound multiply by, and the gradient by its transpose.
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/narrow.h"
 #include "reference/kernels/sampling.h"
@@ -638,6 +639,94 @@ static gg_status resize_upgrade(gg_builder *b, gg_expansion *e) {
     .bound = resize_bound, .kink_distance = resize_kink_distance,                                  \
     .subgradients = resize_subgradients, .upgrade = resize_upgrade
 
+// Gives x, and the axes to resize in rising order.
+static int pick_resized(gg_fuzz *f, gg_shape *x, int64_t *axes) {
+    enum { CHANNELS_FIRST, CHANNELS_LAST, ANY_AXES };
+    int layout = gg_pick_index(f, "layout", "channels first|channels last|any axes"), count = 0;
+    *x = layout == ANY_AXES ? gg_pick_filled_shape(f, 1, 4) : gg_pick_image(f, "2|1|3");
+    int first = layout == CHANNELS_FIRST ? 2 : layout == CHANNELS_LAST;
+    for (int axis = first; axis < x->rank - (layout == CHANNELS_LAST); axis++)
+        if (layout != ANY_AXES || axis == x->rank - 1 || gg_fuzz_random(f, "axes", axis, 0, 2))
+            axes[count++] = axis;
+    if (layout == CHANNELS_LAST && !f->source)
+        *x = gg_channels_last(*x);
+    return count;
+}
+
+// Each factor is exact or rounds up in float32, so that no precision gives another size.
+static double pick_factor(gg_fuzz *f, int64_t from, bool is_last) {
+    bool only_grows = gg_equal(f->op->name, "Upsample");
+    const char *name =
+        is_last || !gg_pick_flag(f, "factors that differ") ? "factor" : "other factor";
+    const char *factor = gg_pick(
+        f, name, only_grows ? "2|3|1.5|1.1|1|8" : "2|0.5|3|1.5|0.75|0.3|1.1|1|8|to any size");
+    double value;
+    if (!gg_parse_real(factor, &value))
+        return ((double)gg_pick_count(f, is_last ? "new size" : "other new size") + 0.5) /
+               (double)from;
+    return value * (double)from < 1 ? 1.5 / (double)from : value;
+}
+
+static void fuzz_crop(gg_fuzz *f, const bool *is_resized, int count) {
+    static const double crops[][2] = {{0.25, 0.75}, {0, 1}, {0.1, 0.8}, {-0.3, 1.4}, {0.9, 0.2}};
+    int form = gg_pick_index(f, "crop", "the middle|all|uneven|over the edges|mirrored");
+    double roi[2 * GG_MAX_RANK];
+    for (int i = 0; i < 2 * count; i++)
+        roi[i] = crops[is_resized[i % count] ? form : 1][i / count];
+    gg_fuzz_floats(f, "roi", roi, 2 * (int64_t)count);
+}
+
+// Leaves out the attributes that have no effect. Returns whether there is a crop.
+static bool pick_method(gg_fuzz *f) {
+    if (f->type == GG_BOOL)
+        gg_fuzz_omit(f, "mode");
+    bool nearest = gg_fuzz_attribute_is(f, "mode", "nearest");
+    bool crops = gg_fuzz_attribute_is(f, "coordinate_transformation_mode", "tf_crop_and_resize");
+    if (!gg_fuzz_attribute_is(f, "mode", "cubic"))
+        gg_fuzz_omit(f, "cubic_coeff_a");
+    if (!crops || f->type == GG_BOOL)
+        gg_fuzz_omit(f, "extrapolation_value");
+    gg_fuzz_omit(f, nearest ? "antialias" : "nearest_mode");
+    if (nearest)
+        gg_fuzz_omit(f, "exclude_outside");
+    return crops;
+}
+
+// A crop comes with sizes: the text and ONNX's shape inference disagree on what scales then give.
+static void resize_fuzz(gg_fuzz *f) {
+    gg_shape x;
+    int64_t axes[GG_MAX_RANK], sizes[GG_MAX_RANK];
+    double scales[GG_MAX_RANK], cells = 1;
+    bool is_resized[GG_MAX_RANK] = {0}, crops = pick_method(f);
+    int resized = pick_resized(f, &x, axes);
+    bool is_listed = gg_fuzz_wants(f, "axes"), is_sized = crops || gg_fuzz_wants(f, "sizes");
+    int count = is_listed ? resized : x.rank;
+    for (int i = 0; i < resized; i++)
+        is_resized[is_listed ? i : axes[i]] = true;
+    for (int i = 0; i < count; i++) {
+        int axis = is_listed ? (int)axes[i] : i;
+        scales[i] = is_resized[i] ? pick_factor(f, x.dim[axis], axis == axes[resized - 1]) : 1;
+        sizes[i] = (int64_t)(scales[i] * (double)x.dim[axis]);
+        cells *= fmax(scales[i], 1);
+    }
+    for (int i = 0; is_listed && i < count; i++)
+        axes[i] = gg_spell_axis(f, (int)axes[i], x.rank);
+    gg_fuzz_input(f, "X", x, &gg_interpolated_values);
+    if (is_listed)
+        gg_fuzz_ints(f, "axes", axes, count);
+    if (!is_listed || !is_sized)
+        gg_fuzz_omit(f, "keep_aspect_ratio_policy");
+    if (crops)
+        fuzz_crop(f, is_resized, count);
+    else if (f->version == 11)
+        gg_fuzz_floats(f, "roi", scales, 0);
+    if (is_sized)
+        gg_fuzz_ints(f, "sizes", sizes, count);
+    if (!is_sized || f->version == 11)
+        gg_fuzz_floats(f, "scales", scales, is_sized ? 0 : count);
+    gg_fuzz_spend(f, 64 * cells * (double)gg_shape_count(&x));
+}
+
 const gg_op gg_op_resize = {
     .name = "Resize",
     .versions = {10, 11, 13, 18, 19},
@@ -655,15 +744,16 @@ const gg_op gg_op_resize = {
                     .choices = TRANSFORMATIONS "|half_pixel_symmetric", .since = 19},
                    {"nearest_mode", GG_TEXT,
                     .choices = "round_prefer_floor|round_prefer_ceil|floor|ceil", .since = 11},
-                   {"cubic_coeff_a", GG_FLOAT, -0.75, .since = 11},
+                   {"cubic_coeff_a", GG_FLOAT, -0.75, .since = 11, .tries = "default|-0.5"},
                    {"exclude_outside", GG_INT, .since = 11},
-                   {"extrapolation_value", GG_FLOAT, .since = 11},
+                   {"extrapolation_value", GG_FLOAT, .since = 11, .tries = "default|10"},
                    {"antialias", GG_INT, .since = 18},
                    {"axes", GG_INT_LIST, .since = 18},
                    {"keep_aspect_ratio_policy", GG_TEXT,
                     .choices = "stretch|not_larger|not_smaller", .since = 18}},
     .shape = resize_shape,
     RESIZE_FAMILY,
+    .fuzz = resize_fuzz,
 };
 
 const gg_op gg_op_upsample = {
@@ -677,4 +767,6 @@ const gg_op gg_op_upsample = {
                    {"scales", GG_FLOAT_LIST, .required = true, .since = 7, .until = 9}},
     .shape = upsample_shape,
     RESIZE_FAMILY,
+    .fuzz = resize_fuzz,
+    .fuzz_until = 10,
 };

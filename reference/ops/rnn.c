@@ -6,9 +6,14 @@ static void rnn_step(gg_builder *b, const gg_cell *cell, gg_value *const *x, gg_
     state[0] = gg_cell_gate(b, cell, 0, gg_add(b, x[0], gg_cell_recur(b, cell, 0, state[0])));
 }
 
+static const gg_recurrence rnn = {1, 1, {"Tanh"}, rnn_step};
+
 static gg_status rnn_expand(gg_builder *b, gg_expansion *e) {
-    static const gg_recurrence rnn = {1, 1, {"Tanh"}, rnn_step};
     return gg_recurrence_expand(b, e, &rnn);
+}
+
+static void rnn_fuzz(gg_fuzz *f) {
+    gg_recurrence_fuzz(f, &rnn);
 }
 
 const gg_op gg_op_rnn = {
@@ -20,4 +25,5 @@ const gg_op gg_op_rnn = {
     .required_outputs = 2,
     .attributes = {GG_RECURRENT_ATTRIBUTES},
     .expand = rnn_expand,
+    .fuzz = rnn_fuzz,
 };

@@ -1,6 +1,8 @@
 // RoiAlign: each region is cut into bins, and each bin pools a grid of linear samples. A sample
 // more than a cell outside the image is 0. Mode "max" takes the largest of the samples' weighted
 // corners, not of their sums, as ONNX's own test and ONNX Runtime do.
+#include "reference/fuzz/lookups.h"
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/pointwise.h"
 #include "reference/kernels/sampling.h"
@@ -269,6 +271,21 @@ static gg_status roi_align_upgrade(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void roi_align_fuzz(gg_fuzz *f) {
+    static const char *const sides[] = {"output_height", "output_width"};
+    gg_shape x = gg_pick_image(f, "2");
+    double ratio = gg_fuzz_attribute(f, "sampling_ratio"), samples = 1;
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t bins = gg_pick_count(f, sides[axis]);
+        gg_fuzz_int(f, sides[axis], bins);
+        samples *= ratio > 0 ? ratio * (double)bins : (double)(2 * (x.dim[2 + axis] + bins + 2));
+    }
+    gg_fuzz_input(f, "X", x, &gg_interpolated_values);
+    int64_t regions = gg_fuzz_regions(f, &x, false);
+    gg_fuzz_indices_of(f, "batch_indices", GG_INT64, GG_SHAPE(regions), x.dim[0]);
+    gg_fuzz_spend(f, 128 * samples * (double)(regions * (x.dim[1] + 2)));
+}
+
 const gg_op gg_op_roi_align = {
     .name = "RoiAlign",
     .versions = {10, 16, 22},
@@ -279,11 +296,12 @@ const gg_op gg_op_roi_align = {
                    {"mode", GG_TEXT, .choices = "avg|max"},
                    {"output_height", GG_INT, 1},
                    {"output_width", GG_INT, 1},
-                   {"sampling_ratio", GG_INT},
-                   {"spatial_scale", GG_FLOAT, 1}},
+                   {"sampling_ratio", GG_INT, .tries = "default|1|2|3"},
+                   {"spatial_scale", GG_FLOAT, 1, .tries = "default|0.5|0.0625|0.3|2"}},
     .shape = roi_align_shape,
     .forward = roi_align_forward,
     .bound = roi_align_bound,
     .expand = roi_align_expand,
     .upgrade = roi_align_upgrade,
+    .fuzz = roi_align_fuzz,
 };

@@ -1,5 +1,7 @@
 // RotaryEmbedding turns pairs of elements of each head: (u, v) becomes (u cos - v sin,
 // u sin + v cos). A pair is two neighbours if `interleaved`, else one from each half.
+#include "reference/fuzz/heads.h"
+#include "reference/fuzz/lookups.h"
 #include "reference/kernels/heads.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/stack.h"
@@ -61,6 +63,18 @@ static gg_status rotary_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void rotary_fuzz(gg_fuzz *f) {
+    int64_t pairs;
+    gg_fuzz_heads h = gg_fuzz_rotated(f, "X", &pairs);
+    if (gg_fuzz_wants(f, "position_ids")) {
+        gg_fuzz_indices_of(f, "position_ids", GG_INT64, GG_SHAPE(h.batch, h.queries),
+                           gg_fuzz_angles(f, 1, pairs));
+        return;
+    }
+    gg_fuzz_input(f, "cos_cache", GG_SHAPE(h.batch, h.queries, pairs), &gg_values_within_one);
+    gg_fuzz_input(f, "sin_cache", GG_SHAPE(h.batch, h.queries, pairs), &gg_values_within_one);
+}
+
 const gg_op gg_op_rotary_embedding = {
     .name = "RotaryEmbedding",
     .versions = {23},
@@ -73,4 +87,6 @@ const gg_op gg_op_rotary_embedding = {
                    {"num_heads", GG_INT, .no_default = true},
                    {"rotary_embedding_dim", GG_INT}},
     .expand = rotary_expand,
+    .fuzz = rotary_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

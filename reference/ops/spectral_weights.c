@@ -53,10 +53,23 @@ static gg_status window_bound(const gg_call *call, gg_tensor **scale) {
     return GG_OK;
 }
 
+// A symmetric window of one sample divides by zero.
+static void window_fuzz(gg_fuzz *f) {
+    int64_t size = gg_pick_count(f, "size");
+    if (size == 1)
+        gg_fuzz_omit(f, "periodic");
+    gg_fuzz_int(f, "size", size)->type = gg_pick_flag(f, "a size in int32") ? GG_INT32 : GG_INT64;
+}
+
+#define TABLE_TYPE                                                                                 \
+    {                                                                                              \
+        "output_datatype", GG_INT, GG_FLOAT32,                                                     \
+            .tries = "default|float16|bfloat16|float64|int32|uint8"                                \
+    }
 #define WINDOW_FAMILY                                                                              \
     .versions = {17}, .inputs = {{"size", GG_INDEX | GG_SHAPING}},                                 \
-    .attributes = {{"output_datatype", GG_INT, GG_FLOAT32}, {"periodic", GG_INT, 1}},              \
-    .shape = window_shape, .bound = window_bound
+    .attributes = {TABLE_TYPE, {"periodic", GG_INT, 1}}, .shape = window_shape,                    \
+    .bound = window_bound, .fuzz = window_fuzz, .fuzz_types = GG_TYPE_BIT(GG_FLOAT32)
 
 static gg_status hann_forward(gg_call *call) {
     return cosine_window(call, 0.5, 0.5, 0);
@@ -100,7 +113,7 @@ const gg_op gg_op_hamming_window = {
     .name = "HammingWindow",
     .versions = {17, 29},
     .inputs = {{"size", GG_INDEX | GG_SHAPING}},
-    .attributes = {{"output_datatype", GG_INT, GG_FLOAT32},
+    .attributes = {TABLE_TYPE,
                    {"periodic", GG_INT, 1},
                    {"alpha", GG_FLOAT, 0.54F, .since = 29},
                    {"beta", GG_FLOAT, 0.46F, .since = 29}},
@@ -108,6 +121,8 @@ const gg_op gg_op_hamming_window = {
     .forward = hamming_forward,
     .bound = hamming_bound,
     .upgrade = hamming_upgrade,
+    .fuzz = window_fuzz,
+    .fuzz_types = GG_TYPE_BIT(GG_FLOAT32),
 };
 
 static gg_status blackman_forward(gg_call *call) {
@@ -198,6 +213,17 @@ static double mel_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+static void mel_fuzz(gg_fuzz *f) {
+    gg_dtype type = gg_pick_flag(f, "sizes in int32") ? GG_INT32 : GG_INT64;
+    int64_t rate = gg_pick_int(f, "sample_rate", "16000|8192|44100");
+    gg_fuzz_int(f, "num_mel_bins", gg_pick_count(f, "num_mel_bins"))->type = type;
+    gg_fuzz_int(f, "dft_length", gg_pick_count(f, "dft_length"))->type = type;
+    gg_fuzz_int(f, "sample_rate", rate)->type = type;
+    gg_fuzz_float(f, "lower_edge_hertz", gg_pick_real(f, "lower_edge_hertz", "0|20|1000"));
+    gg_fuzz_float(f, "upper_edge_hertz",
+                  gg_pick_flag(f, "an upper edge below the limit") ? 3800 : (double)rate / 2);
+}
+
 const gg_op gg_op_mel_weight_matrix = {
     .name = "MelWeightMatrix",
     .versions = {17},
@@ -206,10 +232,12 @@ const gg_op gg_op_mel_weight_matrix = {
                {"sample_rate", GG_INDEX | GG_SHAPING},
                {"lower_edge_hertz", GG_SINGLE},
                {"upper_edge_hertz", GG_SINGLE}},
-    .attributes = {{"output_datatype", GG_INT, GG_FLOAT32}},
+    .attributes = {TABLE_TYPE},
     .flags = GG_OP_NO_DERIVATIVE,
     .shape = mel_shape,
     .forward = mel_forward,
     .bound = mel_bound,
     .kink_distance = mel_kink_distance,
+    .fuzz = mel_fuzz,
+    .fuzz_types = GG_TYPE_BIT(GG_FLOAT32),
 };

@@ -73,6 +73,27 @@ static gg_status stft_expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// A complex signal has no one-sided spectrum.
+static void stft_fuzz(gg_fuzz *f) {
+    enum { WINDOW_ALONE, LENGTH_ALONE };
+    int64_t batch = gg_pick_count(f, "batch"), frames = gg_pick_count(f, "frames");
+    int64_t length = gg_pick_count(f, "frame_length");
+    const int64_t steps[] = {1, length, howmany(length, 4), length + 3};
+    int64_t step =
+        steps[gg_pick_index(f, "frame_step", "1|a frame|a quarter of a frame|more than a frame")];
+    int64_t rest = step > 1 && gg_pick_flag(f, "samples left over") ? step - 1 : 0;
+    bool is_complex = gg_fuzz_attribute(f, "onesided") == 0 && gg_pick_flag(f, "a complex signal");
+    gg_fuzz_input(f, "signal", GG_SHAPE(batch, length + (frames - 1) * step + rest, 1 + is_complex),
+                  &gg_summed_values);
+    gg_fuzz_int(f, "frame_step", step);
+    int given = gg_pick_index(f, "given", "a window|frame_length|both");
+    if (given != LENGTH_ALONE)
+        gg_fuzz_input(f, "window", GG_SHAPE(length), &gg_values_within_one);
+    if (given != WINDOW_ALONE)
+        gg_fuzz_int(f, "frame_length", length);
+    gg_fuzz_spend(f, 2 * (double)(batch * frames) * gg_fourier_cost(length));
+}
+
 const gg_op gg_op_stft = {
     .name = "STFT",
     .versions = {17},
@@ -86,4 +107,5 @@ const gg_op gg_op_stft = {
     .forward = stft_forward,
     .bound = stft_bound,
     .expand = stft_expand,
+    .fuzz = stft_fuzz,
 };

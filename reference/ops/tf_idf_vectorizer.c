@@ -106,6 +106,49 @@ static gg_status tf_idf_bound(const gg_call *call, gg_tensor **scale) {
     return gg_bound_sum(call, x->dim[x->rank - 1], scale);
 }
 
+enum { LETTERS = 3, LONGEST_GRAM = 3, MOST_GRAMS = 3 + 9 + 27 };
+
+// About half of all the n-grams of a small alphabet, the first of each length included.
+static int64_t fuzz_pool(gg_fuzz *f, int64_t shortest, int64_t longest) {
+    int64_t pool[LONGEST_GRAM * MOST_GRAMS], starts[LONGEST_GRAM], size = 0, count = 0;
+    for (int64_t n = 1, all = LETTERS; n <= longest; n++, all *= LETTERS) {
+        starts[n - 1] = size;
+        for (int64_t code = 0; n >= shortest && code < all; code++) {
+            if (code && gg_fuzz_random(f, "pool", all + code, 0, 1))
+                continue;
+            for (int64_t place = 1; place < all; place *= LETTERS)
+                pool[size++] = code / place % LETTERS;
+            count++;
+        }
+    }
+    gg_fuzz_ints(f, "pool_int64s", pool, size);
+    gg_fuzz_ints(f, "ngram_counts", starts, longest);
+    return count;
+}
+
+static void tf_idf_fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_filled_shape(f, 1, 2);
+    gg_fuzz_tensor *x = gg_fuzz_tensor_of(f, "X", f->type, shape, NULL);
+    gg_fuzz_connect(f, "X", x)->fill = gg_format(f->arena, "{integers: [0, %d]}", LETTERS);
+    int64_t longest = gg_pick_int(f, "max_gram_length", "1|2|3"), columns[MOST_GRAMS];
+    int64_t shortest = gg_pick_within(f, "min_gram_length", 1, longest);
+    int64_t count =
+        fuzz_pool(f, gg_pick_flag(f, "a pool with no shorter n-grams") ? shortest : 1, longest);
+    bool is_reversed = gg_pick_flag(f, "columns in another order");
+    double weights[MOST_GRAMS];
+    for (int64_t i = 0; i < count; i++) {
+        columns[i] = is_reversed ? count - 1 - i : i;
+        weights[i] = 0.3 * (double)(i + 1);
+    }
+    gg_fuzz_int(f, "min_gram_length", shortest);
+    gg_fuzz_int(f, "max_gram_length", longest);
+    gg_fuzz_ints(f, "ngram_indexes", columns, count);
+    if (gg_fuzz_wants(f, "weights"))
+        gg_fuzz_floats(f, "weights", weights, count);
+    gg_fuzz_spend(f, 4 * (double)(count * gg_shape_count(&shape)) *
+                         (1 + gg_fuzz_attribute(f, "max_skip_count")));
+}
+
 const gg_op gg_op_tf_idf_vectorizer = {
     .name = "TfIdfVectorizer",
     .versions = {9},
@@ -113,7 +156,7 @@ const gg_op gg_op_tf_idf_vectorizer = {
     .attributes = {{"mode", GG_TEXT, .choices = "TF|IDF|TFIDF", .required = true},
                    {"min_gram_length", GG_INT, .required = true},
                    {"max_gram_length", GG_INT, .required = true},
-                   {"max_skip_count", GG_INT, .required = true},
+                   {"max_skip_count", GG_INT, .required = true, .tries = "0|1|5"},
                    {"ngram_counts", GG_INT_LIST, .required = true},
                    {"ngram_indexes", GG_INT_LIST, .required = true},
                    {"pool_int64s", GG_INT_LIST},
@@ -122,4 +165,6 @@ const gg_op gg_op_tf_idf_vectorizer = {
     .shape = tf_idf_shape,
     .forward = tf_idf_forward,
     .bound = tf_idf_bound,
+    .fuzz = tf_idf_fuzz,
+    .fuzz_types = GG_TYPE_BIT(GG_INT32) | GG_TYPE_BIT(GG_INT64),
 };

@@ -8,8 +8,6 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
 }
 
 const gg_op gg_op_microsoft_bias_gelu = {
-    GG_MICROSOFT("BiasGelu"),
-    .types = GG_FLOATS,
-    .inputs = {{"A", GG_T}, {"B", GG_T}},
-    .expand = expand,
+    GG_MICROSOFT("BiasGelu"), .types = GG_FLOATS,     .inputs = {{"A", GG_T}, {"B", GG_T}},
+    .expand = expand,         .fuzz = gg_biased_fuzz,
 };

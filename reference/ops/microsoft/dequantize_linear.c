@@ -1,4 +1,5 @@
 // DequantizeLinear: the standard one of opset 21, which has 16 and 4 bits, without its blocks.
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/quantize.h"
 
@@ -11,6 +12,10 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_dequantize(f, f->op->types);
+}
+
 const gg_op gg_op_microsoft_dequantize_linear = {
     GG_MICROSOFT("DequantizeLinear"),
     .types = GG_BYTES | GG_TYPE_BIT(GG_INT16) | GG_TYPE_BIT(GG_UINT16) | GG_TYPE_BIT(GG_INT32) |
@@ -18,4 +23,6 @@ const gg_op gg_op_microsoft_dequantize_linear = {
     .inputs = {{"x", GG_T}, {"x_scale", GG_REAL}, {"x_zero_point", GG_T | GG_OPTIONAL}},
     .attributes = {{"axis", GG_INT, 1}},
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SCALE_FLOATS,
 };

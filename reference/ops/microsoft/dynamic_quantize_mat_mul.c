@@ -1,4 +1,6 @@
 // DynamicQuantizeMatMul: DynamicQuantizeLinear of A, and then MatMulIntegerToFloat.
+#include "reference/fuzz/products.h"
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/quantize.h"
 
@@ -13,6 +15,15 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_product p = gg_pick_layer(f);
+    gg_fuzz_limit_depth(f, p.depth);
+    gg_fuzz_input(f, "A", p.a, &gg_spanned_values);
+    gg_fuzz_columns(f, (const char *[]){"B", "b_scale", "b_zero_point"}, f->type, p.b, p.columns);
+    if (gg_fuzz_wants(f, "bias"))
+        gg_fuzz_input(f, "bias", GG_SHAPE(p.columns), &gg_moderate_values);
+}
+
 const gg_op gg_op_microsoft_dynamic_quantize_mat_mul = {
     GG_MICROSOFT("DynamicQuantizeMatMul"),
     .types = GG_BYTES,
@@ -23,4 +34,5 @@ const gg_op gg_op_microsoft_dynamic_quantize_mat_mul = {
                {"bias", GG_SINGLE | GG_OPTIONAL}},
     .flags = GG_OP_NO_DERIVATIVE,
     .expand = expand,
+    .fuzz = fuzz,
 };

@@ -18,6 +18,15 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return gg_embed(b, e, as_it_is, places);
 }
 
+static void fuzz_weights(gg_fuzz *f, int input, gg_shape shape) {
+    gg_fuzz_input(f, f->op->inputs[input].name, shape,
+                  shape.rank == 2 ? &gg_normalised_rows : &gg_moderate_values);
+}
+
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_embedding(f, fuzz_weights);
+}
+
 const gg_op gg_op_microsoft_embed_layer_normalization = {
     GG_MICROSOFT("EmbedLayerNormalization"),
     .types = GG_FLOATS,
@@ -31,6 +40,9 @@ const gg_op gg_op_microsoft_embed_layer_normalization = {
                {"mask", GG_INDEX | GG_OPTIONAL},
                {"position_ids", GG_INDEX | GG_OPTIONAL}},
     .outputs = 3,
-    .attributes = {{"epsilon", GG_FLOAT, 1e-12}, {"mask_index_type", GG_INT, 1}},
+    .attributes = {{"epsilon", GG_FLOAT, 1e-12},
+                   {"mask_index_type", GG_INT, 1, .tries = "default"}},
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_TYPE_BIT(GG_FLOAT32) | GG_TYPE_BIT(GG_FLOAT16),
 };

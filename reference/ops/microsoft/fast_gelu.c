@@ -13,4 +13,5 @@ const gg_op gg_op_microsoft_fast_gelu = {
     .types = GG_FLOATS,
     .inputs = {{"X", GG_T}, {"bias", GG_T | GG_OPTIONAL}},
     .expand = expand,
+    .fuzz = gg_biased_fuzz,
 };

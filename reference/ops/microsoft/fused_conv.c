@@ -1,4 +1,5 @@
 // FusedConv: Y = activation(Conv(X, W, B) + Z).
+#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
 #include "reference/kernels/microsoft.h"
 
@@ -44,6 +45,20 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return gg_has(call, "activation") ? activate(b, call, &e->y[0]) : GG_OK;
 }
 
+static void fuzz(gg_fuzz *f) {
+    static const double parameters[] = {0.25, 0.625};
+    gg_fuzz_convolution c = gg_fuzz_convolve(f, GG_WINDOW_SUMS, "2|1|3");
+    if (gg_fuzz_wants(f, "Z"))
+        gg_fuzz_input(f, "Z", c.y, &gg_moderate_values);
+    gg_strings names = {0};
+    for (int i = 0; i < GG_COUNT(activations); i++)
+        gg_strings_add(f->arena, &names, activations[i].name);
+    int i = gg_pick_index(f, "activation", gg_strings_join(f->arena, &names, "|"));
+    gg_fuzz_set(f, GG_A_TEXT("activation", activations[i].name));
+    if (activations[i].parameters)
+        gg_fuzz_floats(f, "activation_params", parameters, activations[i].parameters);
+}
+
 const gg_op gg_op_microsoft_fused_conv = {
     GG_MICROSOFT("FusedConv"),
     .types = GG_FLOATS,
@@ -52,4 +67,6 @@ const gg_op gg_op_microsoft_fused_conv = {
                    {"activation", GG_TEXT},
                    {"activation_params", GG_FLOAT_LIST}},
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_FLOATS & ~GG_TYPE_BIT(GG_BFLOAT16),
 };

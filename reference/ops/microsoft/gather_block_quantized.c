@@ -1,6 +1,7 @@
 // GatherBlockQuantized: Gather from data that is quantised in blocks along an axis. uint8 data and
 // its zero points are packed along the last axis. The default zero point is 2^(bits - 1) for those,
 // and 0 for int4 and uint4.
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/narrow.h"
 
@@ -68,6 +69,35 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// Packed rows fill whole bytes.
+static void fuzz(gg_fuzz *f) {
+    gg_dtype type = gg_pick_type(
+        f, "type of data", GG_TYPE_BIT(GG_UINT8) | GG_TYPE_BIT(GG_INT4) | GG_TYPE_BIT(GG_UINT4));
+    bool packed = type == GG_UINT8;
+    int64_t bits = packed ? gg_pick_int(f, "bits", "4|8|2") : 4, each = packed ? 8 / bits : 1;
+    int64_t block = gg_pick_int(f, "block_size", "16|32|64|128|256");
+    gg_shape data = gg_pick_filled_shape(f, 2, 3);
+    int quantized = packed ? data.rank - 1 : gg_pick_axis(f, "quantize_axis", data.rank);
+    int gathered =
+        packed ? 0 : data.rank - 1 - gg_pick_index(f, "gather_axis", "the last|the one before");
+    gg_shape scales = data, zeros = data;
+    int64_t length = gg_pick_blocks(f, block);
+    data.dim[quantized] = gg_parts_of(length, each);
+    scales.dim[quantized] = gg_parts_of(length, block);
+    zeros.dim[quantized] = gg_parts_of(scales.dim[quantized], each);
+    gg_fuzz_int(f, "bits", bits);
+    gg_fuzz_int(f, "block_size", block);
+    gg_fuzz_int(f, "gather_axis", gg_spell_axis(f, gathered, data.rank));
+    gg_fuzz_int(f, "quantize_axis", gg_spell_axis(f, quantized, data.rank));
+    gg_fuzz_codes(f, "data", type, data);
+    gg_fuzz_input(f, "scales", scales, &gg_scale_values);
+    gg_fuzz_zero_point(f, "zero_points", type, zeros);
+    int64_t count = gg_pick_count(f, "indices");
+    gg_fuzz_indices(f, "indices",
+                    gg_pick_flag(f, "indices of rank 2") ? GG_SHAPE(2, count) : GG_SHAPE(count),
+                    data.dim[gathered], true);
+}
+
 const gg_op gg_op_microsoft_gather_block_quantized = {
     GG_MICROSOFT("GatherBlockQuantized"),
     .types = GG_TYPE_BIT(GG_INT4) | GG_TYPE_BIT(GG_UINT4) | GG_TYPE_BIT(GG_UINT8) | GG_FLOAT8S |
@@ -82,4 +112,6 @@ const gg_op gg_op_microsoft_gather_block_quantized = {
                    {"quantize_axis", GG_INT, 1}},
     .flags = GG_OP_NO_DERIVATIVE,
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

@@ -1,6 +1,7 @@
 // GroupQueryAttention: causal attention with a cache, in which a group of query heads shares one
 // head of keys and values. Row r of the batch holds seqlens_k[r] + 1 tokens once the new ones are
 // in. The slots of the past beyond its tokens take no part, and those of the present are zeros.
+#include "reference/fuzz/lookups.h"
 #include "reference/kernels/heads.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/masked_attention.h"
@@ -152,6 +153,66 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// Gives total_sequence_length. Several new tokens may follow a past only in a batch of one.
+static int64_t fuzz_cache(gg_fuzz *f, gg_fuzz_heads *h, gg_fuzz_tensor **past_key) {
+    enum { NONE, A_PAST, A_BUFFER };
+    int form = gg_pick_index(f, "cache", "none|a past|a buffer with room to spare");
+    int64_t past = form == NONE ? 0 : gg_pick_size(f, "past"), total = past + h->queries;
+    h->batch = past && h->queries > 1 ? 1 : h->batch;
+    bool is_ragged = past && h->batch > 1 && gg_pick_flag(f, "lengths that differ");
+    int64_t *last = GG_NEW(f->arena, int64_t, h->batch);
+    for (int64_t row = 0; row < h->batch; row++)
+        last[row] = total - 1 - (is_ragged && row ? gg_fuzz_random(f, "lengths", row, 0, past) : 0);
+    gg_fuzz_ints(f, "seqlens_k", last, h->batch)->type = GG_INT32;
+    gg_fuzz_int(f, "total_sequence_length", total)->type = GG_INT32;
+    if (form == NONE)
+        return total;
+    gg_shape shape =
+        GG_SHAPE(h->batch, h->key_heads, form == A_PAST ? past : total + 3, h->head_size);
+    *past_key = gg_fuzz_head_input(f, "past_key", &shape, false);
+    gg_fuzz_tensor *past_value = gg_fuzz_head_input(f, "past_value", &shape, false);
+    if (form == A_BUFFER && gg_pick_flag(f, "NaN in the spare values"))
+        past_value->fill = gg_format(f->arena, "{nan_padding: [-2, %" PRId64 "]}", past);
+    return total;
+}
+
+static void fuzz_rotation(gg_fuzz *f, const gg_fuzz_heads *h, int64_t total) {
+    if (gg_fuzz_attribute(f, "do_rotary") == 0) {
+        gg_fuzz_omit(f, "rotary_interleaved");
+        return;
+    }
+    int64_t rows =
+        gg_fuzz_angles(f, total, 8 * gg_pick_within(f, "pairs that turn", h->head_size / 16, 1));
+    if (gg_fuzz_wants(f, "position_ids"))
+        gg_fuzz_indices_of(f, "position_ids", GG_INT64, GG_SHAPE(h->batch, h->queries), rows);
+}
+
+// ONNX Runtime takes heads of a multiple of 8, and turns a multiple of 16 of their elements.
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_heads h = gg_pick_self_heads(f, true);
+    int64_t unit = gg_fuzz_attribute(f, "do_rotary") != 0 ? 16 : 8;
+    h.head_size = roundup(h.head_size, unit);
+    gg_fuzz_tensor *past_key = NULL;
+    int64_t total = fuzz_cache(f, &h, &past_key);
+    gg_fuzz_int(f, "num_heads", h.query_heads);
+    gg_fuzz_int(f, "kv_num_heads", h.key_heads);
+    bool is_packed = gg_pick_flag(f, "Q, K and V in one input");
+    gg_shape shape = GG_SHAPE(h.batch, h.query_heads + (is_packed ? 2 * h.key_heads : 0), h.queries,
+                              h.head_size);
+    gg_fuzz_tensor *q = gg_fuzz_head_input(f, "query", &shape, true);
+    if (!is_packed) {
+        shape.dim[1] = h.key_heads;
+        gg_fuzz_scores(f, q, gg_fuzz_head_input(f, "key", &shape, true), past_key);
+        gg_fuzz_head_input(f, "value", &shape, true);
+    }
+    fuzz_rotation(f, &h, total);
+    gg_fuzz_attention_bias(f, &h, total);
+    if (gg_fuzz_wants(f, "head_sink"))
+        gg_fuzz_input(f, "head_sink", GG_SHAPE(h.query_heads), &gg_moderate_values);
+    f->outputs = 3;
+    gg_fuzz_spend_on_heads(f, &h, total, h.head_size);
+}
+
 const gg_op gg_op_microsoft_group_query_attention = {
     GG_MICROSOFT("GroupQueryAttention"),
     .types = GG_FLOATS,
@@ -176,18 +237,20 @@ const gg_op gg_op_microsoft_group_query_attention = {
     .required_outputs = 3,
     .attributes = {{"num_heads", GG_INT, .required = true},
                    {"kv_num_heads", GG_INT, .required = true},
-                   {"scale", GG_FLOAT},
-                   {"softcap", GG_FLOAT},
-                   {"local_window_size", GG_INT, -1},
+                   {"scale", GG_FLOAT, .tries = "default|0.02|1"},
+                   {"softcap", GG_FLOAT, .tries = "default|30"},
+                   {"local_window_size", GG_INT, -1, .tries = "default|1|2|31|64"},
                    {"do_rotary", GG_INT},
                    {"rotary_interleaved", GG_INT},
-                   {"smooth_softmax", GG_INT, -1},
+                   {"smooth_softmax", GG_INT, -1, .tries = "default|1"},
                    // ONNX Runtime writes these defaults into a model that it saves.
-                   {"qk_output", GG_INT},
-                   {"causal", GG_INT, 1},
-                   {"sliding_window_cache", GG_INT},
+                   {"qk_output", GG_INT, .tries = "default"},
+                   {"causal", GG_INT, 1, .tries = "default"},
+                   {"sliding_window_cache", GG_INT, .tries = "default"},
                    {"k_quant_type", GG_TEXT, .choices = "NONE"},
                    {"v_quant_type", GG_TEXT, .choices = "NONE"},
-                   {"qk_norm_epsilon", GG_FLOAT, 1e-6F}},
+                   {"qk_norm_epsilon", GG_FLOAT, 1e-6F, .tries = "default"}},
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

@@ -1,4 +1,6 @@
 // MatMulIntegerToFloat: Y = a_scale b_scale MatMulInteger(A, B) + bias.
+#include "reference/fuzz/products.h"
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/quantize.h"
 
@@ -14,6 +16,19 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_product p = gg_pick_layer(f);
+    gg_dtype type = gg_pick_type(f, "type of A", GG_BYTES);
+    gg_fuzz_limit_depth(f, p.depth);
+    gg_fuzz_codes(f, "A", type, p.a);
+    gg_fuzz_input(f, "a_scale", GG_SCALAR_SHAPE, &gg_scale_values);
+    gg_fuzz_zero_point(f, "a_zero_point", type, GG_SCALAR_SHAPE);
+    gg_fuzz_columns(f, (const char *[]){"B", "b_scale", "b_zero_point"},
+                    gg_pick_type(f, "type of B", GG_BYTES), p.b, p.columns);
+    if (gg_fuzz_wants(f, "bias"))
+        gg_fuzz_input(f, "bias", GG_SHAPE(p.columns), &gg_moderate_values);
+}
+
 const gg_op gg_op_microsoft_mat_mul_integer_to_float = {
     GG_MICROSOFT("MatMulIntegerToFloat"),
     .types = GG_BYTES,
@@ -26,4 +41,6 @@ const gg_op gg_op_microsoft_mat_mul_integer_to_float = {
                {"bias", GG_REAL | GG_OPTIONAL}},
     .flags = GG_OP_NO_DERIVATIVE,
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SCALE_FLOATS,
 };

@@ -1,5 +1,6 @@
 // MatMulNBits: Y = A W^T + bias, for W of [N, K] that is quantised in blocks along K and packed
 // into bytes. Each row of packed zero points starts in a new byte. The default is 2^(bits - 1).
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/stack.h"
 #include "reference/program/differentiate.h"
@@ -106,6 +107,36 @@ static void gradient(gg_builder *b, gg_backward *g) {
     gg_expansion_gradient(b, &plain, NULL);
 }
 
+static void fuzz_zeros(gg_fuzz *f, int64_t bits, int64_t columns, int64_t blocks) {
+    enum { NONE, PACKED, FLOATING };
+    int form = gg_pick_index(f, "zero_points", "none|packed|floats");
+    if (form == PACKED)
+        gg_fuzz_codes(f, "zero_points", GG_UINT8, GG_SHAPE(columns, gg_parts_of(blocks, 8 / bits)));
+    if (form == FLOATING)
+        gg_fuzz_input(f, "zero_points", GG_SHAPE(columns, blocks), NULL)->fill =
+            gg_format(f->arena, "{uniform: [0, %d]}", (1 << bits) - 1);
+}
+
+static void fuzz(gg_fuzz *f) {
+    int64_t bits = gg_pick_int(f, "bits", "4|8|2");
+    int64_t block = gg_pick_int(f, "block_size", "16|32|64|128|256");
+    int64_t depth = gg_pick_blocks(f, block), blocks = gg_parts_of(depth, block);
+    int64_t rows = gg_pick_count(f, "rows"), columns = gg_pick_count(f, "columns");
+    int64_t batch = gg_pick_flag(f, "a batch") ? 2 : 1;
+    gg_fuzz_int(f, "bits", bits);
+    gg_fuzz_int(f, "block_size", block);
+    gg_fuzz_int(f, "K", depth);
+    gg_fuzz_int(f, "N", columns);
+    gg_fuzz_input(f, "A", batch > 1 ? GG_SHAPE(batch, rows, depth) : GG_SHAPE(rows, depth),
+                  &gg_summed_values);
+    gg_fuzz_codes(f, "B", GG_UINT8, GG_SHAPE(columns, blocks, block * bits / 8));
+    gg_fuzz_input(f, "scales", GG_SHAPE(columns, blocks), &gg_scale_values);
+    fuzz_zeros(f, bits, columns, blocks);
+    if (gg_fuzz_wants(f, "bias"))
+        gg_fuzz_input(f, "bias", GG_SHAPE(columns), &gg_moderate_values);
+    gg_fuzz_spend(f, (double)(batch * rows) * (double)(depth * columns));
+}
+
 const gg_op gg_op_microsoft_mat_mul_n_bits = {
     GG_MICROSOFT("MatMulNBits"),
     .types = GG_FLOATS,
@@ -119,8 +150,10 @@ const gg_op gg_op_microsoft_mat_mul_n_bits = {
                    {"N", GG_INT, .required = true},
                    {"bits", GG_INT, 4},
                    {"block_size", GG_INT, .required = true},
-                   {"accuracy_level", GG_INT},
-                   {"weight_prepacked", GG_INT}},
+                   {"accuracy_level", GG_INT, .tries = "default|1|4"},
+                   {"weight_prepacked", GG_INT, .tries = "default"}},
     .gradient = gradient,
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

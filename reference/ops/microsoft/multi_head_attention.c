@@ -49,6 +49,35 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+// Keys that come as heads have neither a past nor a bias, and a past has values as large as keys.
+static void fuzz(gg_fuzz *f) {
+    enum { NONE, A_PAST, AS_HEADS };
+    gg_fuzz_heads h = gg_pick_heads(f, false);
+    int cache = gg_pick_index(f, "cache", "none|a past|keys and values as heads");
+    int64_t width = cache == NONE ? gg_pick_value_size(f, &h) : h.head_size, heads = h.key_heads;
+    int64_t past = cache == A_PAST ? gg_pick_size(f, "past") : 0;
+    gg_fuzz_int(f, "num_heads", heads);
+    if (h.keys != h.queries)
+        gg_fuzz_omit(f, "unidirectional");
+    gg_fuzz_tensor *q =
+        gg_fuzz_head_input(f, "query", &GG_SHAPE(h.batch, heads, h.queries, h.head_size), true);
+    gg_fuzz_tensor *k = gg_fuzz_head_input(f, "key", &GG_SHAPE(h.batch, heads, h.keys, h.head_size),
+                                           cache != AS_HEADS);
+    gg_fuzz_head_input(f, "value", &GG_SHAPE(h.batch, heads, h.keys, width), cache != AS_HEADS);
+    gg_fuzz_tensor *past_key = NULL;
+    if (cache == A_PAST) {
+        past_key = gg_fuzz_head_input(f, "past_key", &GG_SHAPE(h.batch, heads, past, width), false);
+        gg_fuzz_head_input(f, "past_value", &past_key->shape, false);
+    }
+    gg_fuzz_scores(f, q, k, past_key);
+    if (cache != AS_HEADS && gg_fuzz_wants(f, "bias"))
+        gg_fuzz_input(f, "bias", GG_SHAPE(heads * (2 * h.head_size + width)), &gg_moderate_values);
+    gg_fuzz_key_mask(f, "key_padding_mask", &h, past + h.keys);
+    gg_fuzz_attention_bias(f, &h, past + h.keys);
+    f->outputs = past_key ? 3 : 1;
+    gg_fuzz_spend_on_heads(f, &h, past + h.keys, width);
+}
+
 const gg_op gg_op_microsoft_multi_head_attention = {
     GG_MICROSOFT("MultiHeadAttention"),
     .types = GG_FLOATS,
@@ -65,4 +94,6 @@ const gg_op gg_op_microsoft_multi_head_attention = {
     .outputs = 4,
     .attributes = {GG_MASKED_ATTENTION_ATTRIBUTES},
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

@@ -1,4 +1,5 @@
 // QAttention: Attention whose projection is a product of quantised matrices.
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/masked_attention.h"
 #include "reference/kernels/quantize.h"
 
@@ -17,6 +18,26 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return gg_attend_projected(b, e, projected, MASK, PAST, NULL);
 }
 
+// The input's scale keeps the projections of any codes about 1.
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_heads h = gg_pick_self_heads(f, false);
+    int64_t depth = gg_pick_count(f, "input size"), keys = h.keys + gg_fuzz_joint_past(f, &h);
+    int64_t columns = 3 * h.key_heads * h.head_size;
+    gg_dtype type = gg_pick_type(f, "type of input", GG_BYTES);
+    gg_fuzz_limit_depth(f, depth);
+    gg_fuzz_int(f, "num_heads", h.key_heads);
+    gg_fuzz_codes(f, "input", type, GG_SHAPE(h.batch, h.queries, depth));
+    gg_fuzz_input(f, "input_scale", GG_SCALAR_SHAPE, NULL)->fill =
+        gg_format(f->arena, "%.2g", 0.002 / sqrt((double)depth));
+    gg_fuzz_zero_point(f, "input_zero_point", type, GG_SCALAR_SHAPE);
+    gg_fuzz_columns(f, (const char *[]){"weight", "weight_scale", "weight_zero_point"},
+                    gg_pick_type(f, "type of weight", GG_BYTES), GG_SHAPE(depth, columns), columns);
+    gg_fuzz_input(f, "bias", GG_SHAPE(columns), &gg_moderate_values);
+    gg_fuzz_key_mask(f, "mask_index", &h, keys);
+    gg_fuzz_spend(f, (double)(h.batch * h.queries) * (double)(depth * columns));
+    gg_fuzz_spend_on_heads(f, &h, keys, h.head_size);
+}
+
 const gg_op gg_op_microsoft_q_attention = {
     GG_MICROSOFT("QAttention"),
     .types = GG_BYTES,
@@ -31,8 +52,10 @@ const gg_op gg_op_microsoft_q_attention = {
                {"past", GG_REAL | GG_OPTIONAL}},
     .outputs = 2,
     .attributes = {GG_MASKED_ATTENTION_ATTRIBUTES,
-                   {"do_rotary", GG_INT},
-                   {"past_present_share_buffer", GG_INT}},
+                   {"do_rotary", GG_INT, .tries = "default"},
+                   {"past_present_share_buffer", GG_INT, .tries = "default"}},
     .flags = GG_OP_NO_DERIVATIVE,
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SCALE_FLOATS,
 };

@@ -1,4 +1,5 @@
 // QEmbedLayerNormalization: EmbedLayerNormalization whose five weights are quantised.
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/embedding.h"
 #include "reference/kernels/quantize.h"
 
@@ -14,6 +15,17 @@ static gg_value *dequantize(gg_builder *b, const gg_expansion *e, int input, gg_
 
 static gg_status expand(gg_builder *b, gg_expansion *e) {
     return gg_embed(b, e, dequantize, NULL);
+}
+
+static void fuzz_weights(gg_fuzz *f, int input, gg_shape shape) {
+    const gg_formal *formal = &f->op->inputs[input];
+    gg_fuzz_codes(f, formal->name, f->type, shape);
+    gg_fuzz_input(f, formal[TO_SCALE].name, GG_SCALAR_SHAPE, &gg_scale_values);
+    gg_fuzz_given_zero_point(f, formal[TO_ZERO].name, f->type, GG_SCALAR_SHAPE);
+}
+
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_embedding(f, fuzz_weights);
 }
 
 const gg_op gg_op_microsoft_q_embed_layer_normalization = {
@@ -42,4 +54,5 @@ const gg_op gg_op_microsoft_q_embed_layer_normalization = {
     .attributes = {{"epsilon", GG_FLOAT, 1e-12}},
     .flags = GG_OP_NO_DERIVATIVE,
     .expand = expand,
+    .fuzz = fuzz,
 };

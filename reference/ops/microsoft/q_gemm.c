@@ -1,5 +1,7 @@
 // QGemm: alpha a_scale b_scale ((A - a_zero)(B - b_zero) + C), quantised if there is a y_scale.
 // B's scale and zero point may hold a value for each column.
+#include "reference/fuzz/products.h"
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/qlinear.h"
 
 enum { A, A_SCALE, A_ZERO, B, B_SCALE, B_ZERO, C, Y_SCALE, Y_ZERO };
@@ -33,6 +35,20 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return x[Y_SCALE] ? gg_requantize(b, e, e->y[0], Y_SCALE) : GG_OK;
 }
 
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_product p = gg_pick_gemm(f);
+    gg_fuzz_limit_depth(f, p.depth);
+    gg_qlinear_fuzz_operand(f, A, p.a);
+    gg_fuzz_columns(f, (const char *[]){"B", "b_scale", "b_zero_point"},
+                    gg_pick_type(f, "type of B", GG_BYTES), p.b, p.columns);
+    if (gg_fuzz_wants(f, "C"))
+        gg_fuzz_integer_bias(f, "C", gg_pick_broadcast(f, "shape of C", p.y));
+    if (!gg_fuzz_wants(f, "y_scale"))
+        return;
+    gg_fuzz_scale_of_sums(f, "y_scale", p.depth);
+    gg_fuzz_given_zero_point(f, "y_zero_point", f->type, GG_SCALAR_SHAPE);
+}
+
 const gg_op gg_op_microsoft_q_gemm = {
     GG_QLINEAR("QGemm", expand),
     .inputs = {{"A", GG_T},
@@ -45,4 +61,5 @@ const gg_op gg_op_microsoft_q_gemm = {
                {"y_scale", GG_SINGLE | GG_OPTIONAL},
                {"y_zero_point", GG_INDEX | GG_OPTIONAL}},
     .attributes = {{"alpha", GG_FLOAT, 1}, {"transA", GG_INT}, {"transB", GG_INT}},
+    .fuzz = fuzz,
 };

@@ -5,4 +5,8 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return gg_qlinear_binary(b, e, "Add");
 }
 
-const gg_op gg_op_microsoft_qlinear_add = {GG_QLINEAR("QLinearAdd", expand), GG_QLINEAR_BINARY};
+const gg_op gg_op_microsoft_qlinear_add = {
+    GG_QLINEAR("QLinearAdd", expand),
+    GG_QLINEAR_BINARY,
+    .fuzz = gg_qlinear_binary_fuzz,
+};

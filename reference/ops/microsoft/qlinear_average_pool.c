@@ -18,4 +18,5 @@ const gg_op gg_op_microsoft_qlinear_average_pool = {
                    {"ceil_mode", GG_INT},
                    {"count_include_pad", GG_INT},
                    {"channels_last", GG_INT}},
+    .fuzz = gg_qlinear_pool_fuzz,
 };

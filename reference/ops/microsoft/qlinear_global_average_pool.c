@@ -9,4 +9,5 @@ const gg_op gg_op_microsoft_qlinear_global_average_pool = {
     GG_QLINEAR("QLinearGlobalAveragePool", expand),
     GG_QLINEAR_UNARY(0),
     .attributes = {{"channels_last", GG_INT}},
+    .fuzz = gg_qlinear_pool_fuzz,
 };

@@ -11,4 +11,5 @@ const gg_op gg_op_microsoft_qlinear_leaky_relu = {
     GG_QLINEAR("QLinearLeakyRelu", expand),
     GG_QLINEAR_UNARY(GG_OPTIONAL),
     .attributes = {{"alpha", GG_FLOAT, 0.01}},
+    .fuzz = gg_qlinear_unary_fuzz,
 };

@@ -8,4 +8,5 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
 const gg_op gg_op_microsoft_qlinear_sigmoid = {
     GG_QLINEAR("QLinearSigmoid", expand),
     GG_QLINEAR_UNARY(GG_OPTIONAL),
+    .fuzz = gg_qlinear_unary_fuzz,
 };

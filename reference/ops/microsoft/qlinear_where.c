@@ -8,6 +8,15 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return gg_requantize(b, e, gg_where(b, e->x[CONDITION], yes, no), Z_SCALE);
 }
 
+static void fuzz(gg_fuzz *f) {
+    gg_shape shape = gg_pick_shape(f, 0, 4);
+    gg_qlinear_fuzz_operand(f, X, shape);
+    gg_qlinear_fuzz_operand(f, Y, gg_pick_broadcast(f, "shape of Y", shape));
+    gg_fuzz_input(f, "condition", gg_pick_broadcast(f, "shape of condition", shape),
+                  &gg_any_values);
+    gg_qlinear_fuzz_scale(f, Z_SCALE);
+}
+
 const gg_op gg_op_microsoft_qlinear_where = {
     GG_QLINEAR("QLinearWhere", expand),
     .inputs = {{"condition", GG_FLAG},
@@ -19,4 +28,5 @@ const gg_op gg_op_microsoft_qlinear_where = {
                {"y_zero_point", GG_T},
                {"z_scale", GG_SINGLE},
                {"z_zero_point", GG_T}},
+    .fuzz = fuzz,
 };

@@ -1,6 +1,7 @@
 // QuantizeLinear: the standard one of opset 21, without its later attributes. ONNX Runtime's
 // quantiser uses it for 16 and 4 bits in older models. It borrows that kernel for the sake of its
 // bound, which lets a near tie go either way.
+#include "reference/fuzz/quantized.h"
 #include "reference/kernels/microsoft.h"
 
 extern const gg_op gg_op_quantize_linear;
@@ -26,6 +27,11 @@ static double kink_distance(const gg_call *call) {
     return gg_op_quantize_linear.kink_distance(call);
 }
 
+static void fuzz(gg_fuzz *f) {
+    gg_fuzz_quantize(f, GG_BYTES | GG_TYPE_BIT(GG_INT16) | GG_TYPE_BIT(GG_UINT16) |
+                            GG_TYPE_BIT(GG_INT4) | GG_TYPE_BIT(GG_UINT4));
+}
+
 const gg_op gg_op_microsoft_quantize_linear = {
     GG_MICROSOFT("QuantizeLinear"),
     .types = GG_FLOATS,
@@ -36,4 +42,6 @@ const gg_op gg_op_microsoft_quantize_linear = {
     .forward = forward,
     .bound = bound,
     .kink_distance = kink_distance,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SCALE_FLOATS,
 };

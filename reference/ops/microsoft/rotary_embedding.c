@@ -1,5 +1,7 @@
 // RotaryEmbedding: the standard one, with its inputs in another order. A single position is that of
 // each row's first token, and the caches give the size of a head if no attribute does.
+#include "reference/fuzz/heads.h"
+#include "reference/fuzz/lookups.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/microsoft.h"
 
@@ -30,6 +32,16 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return GG_OK;
 }
 
+static void fuzz(gg_fuzz *f) {
+    int64_t pairs;
+    gg_fuzz_heads h = gg_fuzz_rotated(f, "input", &pairs);
+    int64_t rows = gg_fuzz_angles(f, h.queries, pairs);
+    if (gg_pick_flag(f, "a single position"))
+        gg_fuzz_indices_of(f, "position_ids", GG_INT64, GG_SHAPE(1), rows - h.queries + 1);
+    else
+        gg_fuzz_indices_of(f, "position_ids", GG_INT64, GG_SHAPE(h.batch, h.queries), rows);
+}
+
 const gg_op gg_op_microsoft_rotary_embedding = {
     GG_MICROSOFT("RotaryEmbedding"),
     .types = GG_FLOATS,
@@ -40,7 +52,9 @@ const gg_op gg_op_microsoft_rotary_embedding = {
     .attributes = {{"interleaved", GG_INT},
                    {"num_heads", GG_INT},
                    {"rotary_embedding_dim", GG_INT},
-                   {"scale", GG_FLOAT, 1},
-                   {"is_packed_batching", GG_INT}},
+                   {"scale", GG_FLOAT, 1, .tries = "default"},
+                   {"is_packed_batching", GG_INT, .tries = "default"}},
     .expand = expand,
+    .fuzz = fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

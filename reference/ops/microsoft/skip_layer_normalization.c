@@ -22,4 +22,6 @@ const gg_op gg_op_microsoft_skip_layer_normalization = {
     .outputs = 4,
     .attributes = {{"epsilon", GG_FLOAT, 1e-12}},
     .expand = expand,
+    .fuzz = gg_skip_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };

@@ -18,4 +18,6 @@ const gg_op gg_op_microsoft_skip_simplified_layer_normalization = {
     .outputs = 4,
     .attributes = {{"epsilon", GG_FLOAT, 1e-12}},
     .expand = expand,
+    .fuzz = gg_skip_fuzz,
+    .fuzz_types = GG_SHORT_FLOATS,
 };
