@@ -168,14 +168,18 @@ static double outliers(const draw *d) {
     return outlier ? copysign(200, d->normal) + 150 * d->normal : d->normal;
 }
 
-// The second half of a row negates the first. A row of odd length sums to its middle element.
+// The second half of a stretch negates the first, and one of odd length sums to its middle element.
+// In longer stretches, a correct sum of products would round its partial sums past its bound.
 static double cancelling(const draw *d) {
-    int64_t half = d->row_length / 2, second = d->row_length - half;
-    if (d->column >= half && d->column < second)
+    enum { STRETCH = 512 };
+    int64_t column = d->column % STRETCH, start = d->column - column;
+    int64_t half = MIN(STRETCH, d->row_length - start) / 2,
+            second = MIN(STRETCH, d->row_length - start) - half;
+    if (column >= half && column < second)
         return d->normal;
-    int64_t pair = d->row * half + d->column % second;
+    int64_t pair = d->row * (d->row_length / 2) + start / 2 + column % second;
     double size = 3000 + 6000 * gg_random_uniform(d->part_key, pair);
-    return d->column < half ? size : -size;
+    return column < half ? size : -size;
 }
 
 // From where float16 stops counting to a context of 2^17 tokens, as far as the type reaches.

@@ -180,7 +180,13 @@ bool gg_fuzz_attribute_is(gg_fuzz *f, const char *name, const char *text) {
 
 int gg_fuzz_axis(gg_fuzz *f, int rank) {
     int axis = gg_pick_axis(f, "axis", rank);
-    gg_fuzz_int(f, "axis", gg_spell_axis(f, axis, rank));
+    const gg_attribute_spec *spec = spec_of(f, "axis");
+    bool is_default = spec && !spec->required && !spec->no_default &&
+                      (spec->fallback == axis || spec->fallback == axis - rank);
+    if (is_default && !gg_pick_flag(f, "the default axis spelled out"))
+        gg_fuzz_omit(f, "axis");
+    else
+        gg_fuzz_int(f, "axis", gg_spell_axis(f, axis, rank));
     return axis;
 }
 
@@ -194,7 +200,13 @@ void gg_fuzz_default(gg_fuzz *f) {
         count++;
     if (formal && formal->kind & GG_VARIADIC)
         count = (int)gg_pick_int(f, "inputs", "2|1|3|9");
-    int whole = count > 1 && gg_pick_flag(f, "the last input is the widest") ? count - 1 : 0;
+    enum { FIRST, LAST, NONE };
+    bool may_broadcast = count > 1 && (f->opset >= 8 || !(formal->kind & GG_VARIADIC));
+    int widest = !may_broadcast
+                     ? FIRST
+                     : gg_pick_index(f, "widest input",
+                                     shape.rank > 1 && !f->source ? "the first|the last|none"
+                                                                  : "the first|the last");
     for (int i = 0; i < count; i++) {
         formal = gg_op_formal(op, f->version, i);
         if (formal->kind & GG_OPTIONAL && !gg_fuzz_wants(f, formal->name))
@@ -202,9 +214,12 @@ void gg_fuzz_default(gg_fuzz *f) {
         const char *name = formal->kind & GG_VARIADIC
                                ? gg_format(f->arena, "shape of input %d", MIN(i, 2))
                                : gg_format(f->arena, "shape of %s", formal->name);
-        bool broadcasts = i != whole && (f->opset >= 8 || !(formal->kind & GG_VARIADIC));
-        gg_fuzz_input(f, formal->name, broadcasts ? gg_pick_broadcast(f, name, shape) : shape,
-                      formal->fills ? formal->fills : &gg_any_values);
+        gg_shape own = shape;
+        for (int axis = i % 2; widest == NONE && axis < shape.rank; axis += 2)
+            own.dim[axis] = 1;
+        if (may_broadcast && widest != NONE && i != (widest == FIRST ? 0 : count - 1))
+            own = gg_pick_broadcast(f, name, shape);
+        gg_fuzz_input(f, formal->name, own, formal->fills ? formal->fills : &gg_any_values);
     }
 }
 

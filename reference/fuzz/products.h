@@ -1,17 +1,12 @@
 // What the matrix products share in fuzzing.
 #pragma once
 
-#include "reference/fuzz/fuzz.h"
+#include "reference/fuzz/operands.h"
 
 typedef struct gg_fuzz_product {
     gg_shape a, b, y;
     int64_t rows, depth, columns;
 } gg_fuzz_product;
-
-// The types in which ONNX multiplies matrices.
-#define GG_PRODUCT_TYPES                                                                           \
-    (GG_FLOATS | GG_TYPE_BIT(GG_INT32) | GG_TYPE_BIT(GG_INT64) | GG_TYPE_BIT(GG_UINT32) |          \
-     GG_TYPE_BIT(GG_UINT64))
 
 // As in NumPy: stacks that broadcast, and vectors if `with_vectors`.
 gg_fuzz_product gg_pick_product(gg_fuzz *f, bool with_vectors);

@@ -190,5 +190,5 @@ const gg_op gg_op_gemm = {
     .bound = gemm_bound,
     .terms = gemm_terms,
     .fuzz = gemm_fuzz,
-    .fuzz_types = GG_PRODUCT_TYPES,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };

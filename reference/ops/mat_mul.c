@@ -116,5 +116,5 @@ const gg_op gg_op_mat_mul = {
     .bound = matmul_bound,
     .terms = matmul_terms,
     .fuzz = matmul_fuzz,
-    .fuzz_types = GG_PRODUCT_TYPES,
+    .fuzz_types = GG_WIDE_NUMBERS,
 };

@@ -152,6 +152,8 @@ static const char *fills_for(const gg_fuzz_tensor *t) {
 
 static const char *spell_fill(gg_arena *arena, const char *option, gg_dtype type) {
     const gg_dtype_info *info = gg_dtype_describe(type);
+    if (gg_equal(option, "exact") && !info->is_signed) // whose -1 would wrap
+        return "{integers: [0, 1]}";
     if (!gg_equal(option, "whole range"))
         return gg_equal(option, "default") ? NULL : option;
     long long count = 1LL << MIN(info->bits, 32), lowest = info->is_signed ? -count / 2 : 0;
