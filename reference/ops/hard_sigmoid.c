@@ -16,9 +16,13 @@ static gg_status hard_sigmoid_forward(gg_call *call) {
     return gg_map_reals_with(call, hard_sigmoid, p);
 }
 
-// The x at which alpha x + beta is y, as a backend that is given it as a constant holds it.
+// The x at which alpha x + beta is y. A backend holds it in x's type, so it is rounded away from
+// the slope: comparing any x of that type with it is then exact.
 static double reaching(const gg_call *call, double y) {
-    return gg_round(call->in[0]->type, (y - gg_float(call, "beta")) / gg_float(call, "alpha"));
+    const gg_dtype_info *type = gg_dtype_describe(call->in[0]->type);
+    double alpha = gg_float(call, "alpha"), x = (y - gg_float(call, "beta")) / alpha;
+    double unit = gg_last_place(x, type->precision, type->min_exponent);
+    return unit * ((y > 0) == (alpha > 0) ? ceil(x / unit) : floor(x / unit));
 }
 
 // dx = alpha dy strictly between the two kinks.

@@ -51,6 +51,9 @@ static gg_status choose_series(gg_search *s) {
     s->series = (gg_series_list){.arena = &s->arena, .seed = MAX(selection->seed, 0)};
     GG_TRY((s->options.graphs ? gg_series_of_graphs
                               : gg_series_of_operators)(&s->series, &selection->operators, dtypes));
+    const gg_strings *listed = &s->plan->backends->operators;
+    for (int i = 0; listed->count && !selection->operators.count && i < s->series.count; i++)
+        s->series.items[i].is_unlisted = !gg_strings_have(listed, s->series.items[i].name);
     s->counts = GG_NEW(&s->arena, gg_fuzz_series, s->series.count);
     return GG_OK;
 }

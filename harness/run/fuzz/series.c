@@ -180,7 +180,7 @@ static bool draw_case(gg_series_list *list, gg_series *s, gg_arena *arena, gg_fu
 
 // An operator with few choices would soon repeat itself.
 static bool takes_turn(const gg_series *s, int64_t round) {
-    double share = (double)s->most_choices / MANY_CHOICES;
+    double share = s->is_unlisted ? 0.1 : (double)s->most_choices / MANY_CHOICES;
     return round < FULL_ROUNDS || gg_random_uniform(s->key, round) < share * share;
 }
 
