@@ -16,11 +16,12 @@ static gg_status hard_sigmoid_forward(gg_call *call) {
     return gg_map_reals_with(call, hard_sigmoid, p);
 }
 
-// The x at which alpha x + beta is y. A backend holds it in x's type, so it is rounded away from
-// the slope: comparing any x of that type with it is then exact.
+// The x at which alpha x + beta is y, in float32 at most as exactly as a kernel finds it. A backend
+// holds it in x's type, so it is rounded away from the slope, which changes no comparison.
 static double reaching(const gg_call *call, double y) {
     const gg_dtype_info *type = gg_dtype_describe(call->in[0]->type);
     double alpha = gg_float(call, "alpha"), x = (y - gg_float(call, "beta")) / alpha;
+    x = call->in[0]->type == GG_FLOAT64 ? x : gg_round(GG_FLOAT32, x);
     double unit = gg_last_place(x, type->precision, type->min_exponent);
     return unit * ((y > 0) == (alpha > 0) ? ceil(x / unit) : floor(x / unit));
 }

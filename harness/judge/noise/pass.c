@@ -201,8 +201,21 @@ static gg_status take_special_values(const state *s, const gg_arithmetic *arithm
     return GG_OK;
 }
 
+// Autograd stores the gradient of a broadcast operand at full size, and sums it afterwards.
+static bool is_yet_to_be_summed(const gg_value *value) {
+    const gg_operation *step = value->producer ? value->producer->parent : NULL;
+    if (!step || step->role != GG_BACKWARD || !(step->forward->call.op->flags & GG_OP_ELEMENTWISE))
+        return false;
+    for (int i = 0; i < step->body.count; i++)
+        if (step->body.items[i]->call.op->terms && step->body.items[i]->inputs[0] == value)
+            return true;
+    return false;
+}
+
 static void overflow_if_stored(const state *s, const gg_value *value, gg_tensor *y) {
-    if (!s->context->stored || !s->context->stored[value->id] || s->context->float64)
+    bool is_stored =
+        (s->context->stored && s->context->stored[value->id]) || is_yet_to_be_summed(value);
+    if (!is_stored || s->context->float64)
         return;
     double largest = gg_dtype_describe(value->type)->largest;
     for (int64_t i = 0; i < y->count; i++)

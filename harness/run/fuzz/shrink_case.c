@@ -176,18 +176,32 @@ static bool is_news(const shrinker *s, const gg_choice *need) {
            !gg_ends_with(s->cause, "backward");
 }
 
-static gg_strings find_needs(shrinker *s, gg_choices *needs) {
+static bool needs_luck(shrinker *s, const gg_draft *draft) {
+    return s->is_chancy && !(fails(s, draft, s->failed->name, s->seed ^ 1) &&
+                             fails(s, draft, s->failed->name, s->seed ^ 2));
+}
+
+// Where a rare value decides, a larger tensor only has more chances of it.
+static gg_strings find_needs(shrinker *s, bool is_lucky, gg_choices *needs) {
     gg_strings words = {0};
+    bool needs_many = false;
     for (int i = 0; i < s->choices.count; i++) {
         gg_choice need = s->choices.items[i];
         if (need.kind == GG_CHOICE_CUT || gg_choice_is_plain(&need))
             continue;
+        if (is_lucky &&
+            (need.size > GG_PLAIN_SIZE || (gg_equal(need.name, "rank") && need.option[0] != '0'))) {
+            needs_many = true;
+            continue;
+        }
         GG_PUSH(s->arena, needs->items, needs->count, need);
         const char *word =
             need.kind == GG_CHOICE_SIZE ? word_size(s, need) : word_option(s->arena, need);
         if (is_news(s, &need) && !gg_strings_have(&words, word))
             gg_strings_add(s->arena, &words, word);
     }
+    if (needs_many)
+        gg_strings_add(s->arena, &words, "enough elements");
     return words;
 }
 
@@ -287,7 +301,8 @@ static bool shrink(shrinker *s, gg_arena *scratch, gg_small_case *small) {
         progress = for_each_choice(s, make_plain) || for_each_choice(s, cut_out) ||
                    for_each_choice(s, make_earlier);
     bool is_finished = gg_seconds_now() < s->deadline;
-    gg_strings words = find_needs(s, &small->needs);
+    redraw(s, scratch, &s->choices, &draft);
+    gg_strings words = find_needs(s, needs_luck(s, &draft), &small->needs);
     for_each_choice(s, make_least);
 
     redraw(s, scratch, &s->choices, &draft);
