@@ -81,11 +81,16 @@ def thresholded_relu(x: Tensor, *, alpha: float) -> Tensor:
 
 @operator("Dropout")
 def dropout(
-    x: Tensor, ratio: object = None, training_mode: Tensor | None = None, *, seed: int = 0
+    x: Tensor,
+    ratio: object = None,
+    training_mode: Tensor | None = None,
+    *,
+    seed: int = 0,
+    node: Node,
 ) -> tuple[Tensor, Tensor]:
     # A second draw, for the gradient, would differ from the first.
     require(training_mode is None or not training_mode.item())
-    return x, torch.ones_like(x, dtype=torch.bool)
+    return x, torch.ones_like(x, dtype=x.dtype if node.opset < 10 else torch.bool)
 
 
 def along(kernel: Callable[[Tensor, int], Tensor], x: Tensor, axis: int, opset: int) -> Tensor:

@@ -81,6 +81,8 @@ def mean(*terms: Tensor) -> Tensor:
 
 @operator("Clip")
 def clip(x: Tensor, min: Any = None, max: Any = None) -> Tensor:
+    # PyTorch refuses a number beyond a half type, as the defaults before opset 11 are.
+    min, max = (x.new_tensor(n).item() if isinstance(n, float) else n for n in (min, max))
     return x if min is None and max is None else torch.clamp(x, min, max)
 
 
