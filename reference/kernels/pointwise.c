@@ -77,7 +77,7 @@ void gg_open_limits(const gg_call *call, gg_tensor *scale) {
             scale->real[i] = INFINITY;
 }
 
-void gg_gated_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
+void gg_open_limit_gradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
     (void)dy;
     for (int64_t i = 0; i < call->in[0]->count; i++)
         if (isinf(call->in[0]->real[i]))

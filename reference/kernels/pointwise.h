@@ -46,8 +46,8 @@ gg_status gg_bound_gated(const gg_call *call, gg_tensor **scale);
 // Leaves the result open where x is infinite and the formula gives a NaN, though it has a limit.
 void gg_open_limits(const gg_call *call, gg_tensor *scale);
 
-// The same for the gradient, whose formula multiplies an infinite x by 0.
-void gg_gated_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks);
+// The same for the gradient, wherever x is infinite.
+void gg_open_limit_gradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks);
 
 // Leaves the result open where input 1 is an integer 0.
 void gg_open_zero_divisors(const gg_call *call, gg_tensor *scale);

@@ -141,6 +141,20 @@ static gg_status product_bound(const gg_call *call, gg_tensor **scale) {
     return gg_bound_relative(call, sqrt((double)length_of(call)), scale);
 }
 
+// A factor that is not finite cannot be divided out, but a kernel may never multiply it in.
+static void product_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
+    (void)dy;
+    gg_lanes lanes = gg_along(call)->lanes;
+    for (int64_t lane = 0; lanes.length && lane < lanes.count; lane++) {
+        int64_t start = gg_lane_start(lanes, lane), end = start + lanes.length * lanes.step;
+        bool is_open = false;
+        for (int64_t i = start; i < end; i += lanes.step)
+            is_open |= !isfinite(call->in[0]->real[i]);
+        for (int64_t i = start; is_open && i < end; i += lanes.step)
+            gg_nan_kink(kinks, (gg_place){0, i});
+    }
+}
+
 static void product_fuzz(gg_fuzz *f) {
     fuzz_scan(f, &gg_factor_values);
 }
@@ -151,6 +165,7 @@ const gg_op gg_op_cum_prod = {
     .forward = product_forward,
     .gradient = product_gradient,
     .bound = product_bound,
+.subgradients = product_subgradients,
     CUMULATIVE_FAMILY,
     .fuzz = product_fuzz,
     .fuzz_types = GG_WIDE_NUMBERS,

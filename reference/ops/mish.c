@@ -27,6 +27,6 @@ const gg_op gg_op_mish = {
     .gradient = mish_gradient,
     .is_formula = true,
     .bound = gg_bound_gated,
-    .subgradients = gg_gated_subgradients,
+    .subgradients = gg_open_limit_gradients,
     GG_UNARY("X"),
 };

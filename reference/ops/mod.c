@@ -68,6 +68,14 @@ static double mod_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+// Where there is no remainder, there is no whole quotient either.
+static void mod_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
+    (void)dy;
+    for (int64_t i = 0; i < call->out[0]->count; i++)
+        for (int k = 0; k < 2 && !isfinite(call->out[0]->real[i]); k++)
+            gg_nan_kink(kinks, (gg_place){k, gg_operand_position(call, k, i)});
+}
+
 static void mod_fuzz(gg_fuzz *f) {
     gg_fuzz_division(f);
     if (gg_is_real(f->type) && f->version < 28)
@@ -86,5 +94,6 @@ const gg_op gg_op_mod = {
     .gradient = mod_gradient,
     .bound = mod_bound,
     .kink_distance = mod_kink_distance,
+.subgradients = mod_subgradients,
     .fuzz = mod_fuzz,
 };

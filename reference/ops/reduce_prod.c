@@ -41,11 +41,12 @@ static void product_gradient(gg_builder *b, gg_backward *g) {
     gg_set_gradient(b, g, 0, gg_mul(b, others, dy));
 }
 
+// A factor that is not finite cannot be divided out, but a kernel may never multiply it in.
 static void product_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
     (void)dy;
     const gg_reduction *over = call->plan;
     for (int64_t row = 0; row < over->rows; row++)
-        for (int64_t i = 0; isnan(call->out[0]->real[row]) && i < over->length; i++)
+        for (int64_t i = 0; !isfinite(call->out[0]->real[row]) && i < over->length; i++)
             gg_nan_kink(kinks, (gg_place){0, gg_reduction_place(over, row, i)});
 }
 

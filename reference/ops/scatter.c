@@ -223,6 +223,10 @@ static void scatter_gradient(gg_builder *b, gg_backward *g) {
         g->dx[2] = how == MUL ? factor_gradient(b, g) : gather(b, g, dy);
 }
 
+static bool has_open_gradient(reduction how, double y) {
+    return how == MUL ? !isfinite(y) : isnan(y);
+}
+
 static void scatter_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
     reduction how = ((const scatter_plan *)call->plan)->how;
     const gg_tensor *data = call->in[0], *updates = call->in[2], *y = call->out[0];
@@ -231,10 +235,9 @@ static void scatter_subgradients(const gg_call *call, const gg_tensor *const *dy
         find_runs(call, &runs) != GG_OK)
         return;
     for (int64_t i = 0; i < y->count; i++)
-        if (isnan(y->real[i]))
-            gg_nan_kink(kinks, (gg_place){0, i});
+        if (has_open_gradient(how, y->real[i])) gg_nan_kink(kinks, (gg_place){0, i});
     for (int64_t i = 0; i < updates->count; i++)
-        if (isnan(y->real[gg_run_target(&runs, i)]))
+        if (has_open_gradient(how, y->real[gg_run_target(&runs, i)]))
             gg_nan_kink(kinks, (gg_place){2, i});
     if (how == MUL)
         return;

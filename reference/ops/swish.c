@@ -26,6 +26,6 @@ const gg_op gg_op_swish = {
     .gradient = swish_gradient,
     .is_formula = true,
     .bound = gg_bound_gated,
-    .subgradients = gg_gated_subgradients,
+    .subgradients = gg_open_limit_gradients,
     GG_UNARY("X"),
 };
