@@ -44,6 +44,9 @@ void gg_fuzz_reduction(gg_fuzz *f, gg_shape shape, const gg_row_fills *fills) {
 void gg_fuzz_statistics(gg_fuzz *f, const gg_shape *shape, int64_t length) {
     if (!length)
         gg_fuzz_refuse(f, "there is nothing to measure");
+    // With the default stash, float64 data may be normalised in float32.
+    if (f->type == GG_FLOAT64)
+        gg_fuzz_set(f, GG_AN_INT("stash_type", GG_FLOAT64));
     gg_fuzz_spend(f, 64 * (double)gg_shape_count(shape));
 }
 

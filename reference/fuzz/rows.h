@@ -17,7 +17,8 @@ const gg_fills *gg_fills_for_rows(const gg_row_fills *fills, int64_t length);
 // The inputs of a Reduce operator.
 void gg_fuzz_reduction(gg_fuzz *f, gg_shape shape, const gg_row_fills *fills);
 
-// Statistics of nothing are undefined. This also counts the work of a normalisation's gradient.
+// Statistics of nothing are undefined. This also settles the stash of float64 data, and counts the
+// work of a normalisation's gradient.
 void gg_fuzz_statistics(gg_fuzz *f, const gg_shape *shape, int64_t length);
 
 // Input 0 and the attribute "axis" of a normalisation over the axes from that one on, and input 1,

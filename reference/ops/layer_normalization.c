@@ -94,6 +94,7 @@ const gg_op gg_op_layer_normalization = {
     .bound = layer_bound,
     LAYER_ATTRIBUTES("default|bfloat16"),
     .fuzz = layer_fuzz,
+    .fuzz_types = GG_FLOATS & ~GG_TYPE_BIT(GG_FLOAT64), // ONNX allows no stash that wide
 };
 
 static gg_status rms_shape(gg_call *call) {
@@ -101,8 +102,10 @@ static gg_status rms_shape(gg_call *call) {
 }
 
 static void rms_fuzz(gg_fuzz *f) {
-    bool is_mixed = !f->source && gg_pick_rare_flag(f, "mixed types", 3);
-    gg_fuzz_layers(f, is_mixed ? gg_pick_type(f, "type of scale", GG_FLOATS) : f->type);
+    bool is_mixed = !f->source && f->type != GG_FLOAT64 && gg_pick_rare_flag(f, "mixed types", 3);
+    gg_fuzz_layers(f, is_mixed
+                          ? gg_pick_type(f, "type of scale", GG_FLOATS & ~GG_TYPE_BIT(GG_FLOAT64))
+                          : f->type);
 }
 
 const gg_op gg_op_rms_normalization = {
