@@ -165,7 +165,7 @@ const gg_op gg_op_cum_prod = {
     .forward = product_forward,
     .gradient = product_gradient,
     .bound = product_bound,
-.subgradients = product_subgradients,
+    .subgradients = product_subgradients,
     CUMULATIVE_FAMILY,
     .fuzz = product_fuzz,
     .fuzz_types = GG_WIDE_NUMBERS,

@@ -97,7 +97,8 @@ static void dropout_fuzz(gg_fuzz *f) {
         gg_fuzz_tensor *ratio =
             gg_fuzz_float(f, "ratio", gg_pick_real(f, "the ratio", "0.25|0|0.1|0.9"));
         // The scale may be computed in the ratio's type, so that is no coarser than the data's.
-ratio->type = f->real != GG_FLOAT64 && gg_pick_flag(f, "a ratio in float32") ? GG_FLOAT32 : f->real;
+        ratio->type =
+            f->real != GG_FLOAT64 && gg_pick_flag(f, "a ratio in float32") ? GG_FLOAT32 : f->real;
     }
     gg_fuzz_omit(f, "ratio");
     if (gg_fuzz_wants(f, "training_mode"))

@@ -94,6 +94,6 @@ const gg_op gg_op_mod = {
     .gradient = mod_gradient,
     .bound = mod_bound,
     .kink_distance = mod_kink_distance,
-.subgradients = mod_subgradients,
+    .subgradients = mod_subgradients,
     .fuzz = mod_fuzz,
 };

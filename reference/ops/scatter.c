@@ -235,7 +235,8 @@ static void scatter_subgradients(const gg_call *call, const gg_tensor *const *dy
         find_runs(call, &runs) != GG_OK)
         return;
     for (int64_t i = 0; i < y->count; i++)
-        if (has_open_gradient(how, y->real[i])) gg_nan_kink(kinks, (gg_place){0, i});
+        if (has_open_gradient(how, y->real[i]))
+            gg_nan_kink(kinks, (gg_place){0, i});
     for (int64_t i = 0; i < updates->count; i++)
         if (has_open_gradient(how, y->real[gg_run_target(&runs, i)]))
             gg_nan_kink(kinks, (gg_place){2, i});

@@ -29,6 +29,6 @@ const gg_op gg_op_softsign = {
     .gradient = softsign_gradient,
     .is_formula = true,
     .bound = softsign_bound,
-.subgradients = gg_open_limit_gradients,
+    .subgradients = gg_open_limit_gradients,
     GG_UNARY("input"),
 };
