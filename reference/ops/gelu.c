@@ -49,6 +49,13 @@ static void gelu_gradient(gg_builder *b, gg_backward *g) {
                       gg_is(g->call, "approximate", "tanh") ? tanh_slope(b, x) : erf_slope(b, x));
 }
 
+// The function body of the tanh form has float32 constants, so in float64 it has two valid results.
+static void gelu_fuzz(gg_fuzz *f) {
+    gg_fuzz_default(f);
+    if (f->type == GG_FLOAT64)
+        gg_fuzz_omit(f, "approximate");
+}
+
 const gg_op gg_op_gelu = {
     .name = "Gelu",
     .versions = {20},
@@ -60,4 +67,5 @@ const gg_op gg_op_gelu = {
     .bound = gg_bound_gated,
     .subgradients = gg_open_limit_gradients,
     GG_UNARY("X"),
+    .fuzz = gelu_fuzz,
 };

@@ -14,8 +14,11 @@ static gg_status swi_glu_expand(gg_builder *b, gg_expansion *e) {
     return gate(b, e, "Swish", "alpha");
 }
 
+// As for Gelu, the tanh form is not drawn in float64.
 static void glu_fuzz(gg_fuzz *f) {
     gg_fuzz_alike(f, gg_pick_shape(f, 0, 5));
+    if (f->type == GG_FLOAT64)
+        gg_fuzz_omit(f, "approximate");
 }
 
 const gg_op gg_op_swi_glu = {

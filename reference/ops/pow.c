@@ -101,7 +101,7 @@ static double pow_kink_distance(const gg_call *call) {
 
 // Kernels have paths of their own for these exponents. Only a whole one gets a negative base.
 static void pow_fuzz(gg_fuzz *f) {
-    static const gg_fills integer_bases = {.integer = "default|{integers: [-1290, 1290]}|special"};
+    static const gg_fills integer_bases = {.integer = "default|{integers: [-1290, 1290]}"};
     gg_shape shape = gg_pick_shape(f, 0, 5),
              other = gg_pick_broadcast(f, "shape of the other", shape);
     bool is_swapped = !f->source && gg_pick_flag(f, "the last input is the widest");
@@ -117,10 +117,14 @@ static void pow_fuzz(gg_fuzz *f) {
             ? is_real ? "default|0.5|-0.5|1.5|{normal: [0, 8]}|special" : "{uniform: [0, 3]}|0.5"
         : is_real && !(GG_TYPE_BIT(type) & GG_UNSIGNED) ? "{integers: [-3, 3]}|2|3|1|0|-1|-2|31"
                                                         : "{integers: [0, 3]}|2|3|1|0";
-    gg_fuzz_input(f, "X", is_swapped ? other : shape,
-                  !is_whole ? is_real ? &gg_root_values : &gg_positive_values
-                  : is_real ? &gg_any_values
-                            : &integer_bases);
+    const gg_fills *bases = is_real    ? is_whole ? &gg_any_values : &gg_root_values
+                            : is_whole ? &integer_bases
+                                       : &gg_positive_values;
+    if (!is_real && is_whole && gg_pick_rare_flag(f, "a large base", 3)) {
+        bases = gg_fills_of(f, "large_integers");
+        exponents = "1";
+    }
+    gg_fuzz_input(f, "X", is_swapped ? other : shape, bases);
     gg_fuzz_typed(f, "Y", type, is_swapped ? shape : other, gg_fills_of(f, exponents));
 }
 
