@@ -104,6 +104,14 @@ static void fit_over(const gg_fuzz *f, gg_window_use use, bool pads_to_same, gg_
     w->after[a] = MIN(w->after[a], w->kernel.dim[a] - 1);
 }
 
+// With a stride that is longer than the window, the formula for SAME may give negative pads, which
+// some runtimes drop and others apply. Half of a single cell is none either way, for a convolution.
+static void avoid_negative_pads(gg_window_use use, gg_window *w, int a) {
+    int64_t last_start = (w->image.dim[a] - 1) / w->stride[a] * w->stride[a];
+    if (w->image.dim[a] - last_start - span_of(w, a) > (use == GG_WINDOW_SUMS))
+        w->stride[a] = span_of(w, a);
+}
+
 // The pads must leave a cell. The specification does not say what negative ones are, which SAME
 // would need for a stride that is longer than the window.
 static void fit_transposed(const gg_fuzz *f, bool pads_to_same, gg_window *w, int a) {
@@ -191,6 +199,8 @@ gg_window gg_pick_window(gg_fuzz *f, gg_window_use use, gg_shape *x) {
             fit_transposed(f, pads_to_same, &w, a);
         else
             fit_over(f, use, pads_to_same, &w, a);
+    for (int a = 0; pads_to_same && a < w.rank; a++)
+        avoid_negative_pads(use, &w, a);
     if (use == GG_WINDOW_SPREADS)
         pick_transposed_end(f, auto_pad, &w);
     set_lists(f, &w);
@@ -251,10 +261,14 @@ gg_fuzz_convolution gg_pick_convolution(gg_fuzz *f, gg_window_use use, const cha
     return c;
 }
 
+// A kernel may skip the padding or multiply by its zeros, so no NaN is drawn that would meet those.
 gg_fuzz_convolution gg_fuzz_convolve(gg_fuzz *f, gg_window_use use, const char *axes) {
+    static const gg_fills numbers = {
+        "default|exact|some_zeros|{uniform: [1, 2]}|outliers|large_mean|"
+        "large_products|cancelling|{normal: [0, 0.001]}"};
     gg_fuzz_convolution c = gg_pick_convolution(f, use, axes);
-    gg_fuzz_input(f, "X", c.x, &gg_summed_values);
-    gg_fuzz_input(f, "W", c.weights, &gg_summed_values);
+    gg_fuzz_input(f, "X", c.x, use == GG_WINDOW_SPREADS ? &numbers : &gg_summed_values);
+    gg_fuzz_input(f, "W", c.weights, &numbers);
     if (gg_fuzz_wants(f, "B"))
         gg_fuzz_input(f, "B", GG_SHAPE(c.y.dim[1]), &gg_moderate_values);
     return c;

@@ -58,6 +58,7 @@ void gg_fuzz_embedding(gg_fuzz *f, gg_weight_fuzzer *add) {
     int64_t hidden = gg_pick_count(f, "hidden size"), words = gg_pick_count(f, "words");
     int64_t positions = length + gg_pick_size(f, "spare positions");
     gg_shape ids = GG_SHAPE(batch, length);
+    gg_fuzz_epsilon_for(f, hidden);
     gg_fuzz_indices_of(f, "input_ids", GG_INT32, ids, words);
     add(f, WORDS, GG_SHAPE(words, hidden));
     add(f, POSITIONS, GG_SHAPE(positions, hidden));

@@ -60,6 +60,11 @@ void gg_biased_fuzz(gg_fuzz *f) {
     fuzz_rows(f, 1, &x);
 }
 
+void gg_fuzz_epsilon_for(gg_fuzz *f, int64_t length) {
+    if (length < 3)
+        gg_fuzz_set(f, GG_A_FLOAT("epsilon", 0.25));
+}
+
 // Outputs 1 and 2 are not implemented, so output 3 cannot be listed.
 void gg_skip_fuzz(gg_fuzz *f) {
     enum { WHOLE, BATCH_OF_ONE, NO_BATCH };
@@ -72,6 +77,7 @@ void gg_skip_fuzz(gg_fuzz *f) {
     gg_fuzz_input(f, "input", x, &gg_normalised_rows);
     gg_fuzz_input(f, "skip", skip, &gg_normalised_rows);
     fuzz_rows(f, 2, &x);
+    gg_fuzz_epsilon_for(f, x.dim[x.rank - 1]);
     f->outputs = 1;
 }
 
@@ -82,7 +88,8 @@ gg_value *gg_scaled_product(gg_builder *b, gg_value *x, gg_value *x_zero, gg_val
         return gg_builder_fail(
             b, GG_FAIL(GG_INVALID, "the scales have shape %s, which does not broadcast to %s",
                        GG_SHAPE_TEXT(&scale->shape), GG_SHAPE_TEXT(&sums->shape)));
-    return gg_add(b, gg_mul(b, gg_cast(b, sums, scale->type), scale), bias);
+    gg_value *wide = gg_widen(b, scale); // a sum may pass the range of float16
+    return gg_add(b, gg_cast(b, gg_mul(b, gg_cast(b, sums, wide->type), wide), scale->type), bias);
 }
 
 // Each byte picks its row of a table.

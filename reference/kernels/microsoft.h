@@ -25,6 +25,9 @@ gg_status gg_skip_sum(gg_builder *b, gg_expansion *e, int bias, gg_value **sum);
 void gg_biased_fuzz(gg_fuzz *f);
 void gg_skip_fuzz(gg_fuzz *f);
 
+// So short a row can have a variance near 0. Rounding would then decide it under a tiny epsilon.
+void gg_fuzz_epsilon_for(gg_fuzz *f, int64_t length);
+
 // scale (x - x_zero)(w - w_zero) + bias, where the product of the integers is exact. `scale`,
 // `w_zero` and `bias` may hold a value for each column. The zero points and `bias` may be NULL.
 gg_value *gg_scaled_product(gg_builder *b, gg_value *x, gg_value *x_zero, gg_value *w,

@@ -143,9 +143,11 @@ double gg_qlinear_kink_distance(const gg_call *call) {
     return nearest;
 }
 
+// ONNX Runtime takes a zero point that is left out for uint8.
 void gg_qlinear_fuzz_scale(gg_fuzz *f, int scale) {
     gg_fuzz_input(f, f->op->inputs[scale].name, GG_SCALAR_SHAPE, &gg_scale_values);
-    gg_fuzz_zero_point(f, f->op->inputs[scale + 1].name, f->type, GG_SCALAR_SHAPE);
+    (f->type == GG_UINT8 ? gg_fuzz_zero_point : gg_fuzz_given_zero_point)(
+        f, f->op->inputs[scale + 1].name, f->type, GG_SCALAR_SHAPE);
 }
 
 void gg_qlinear_fuzz_operand(gg_fuzz *f, int input, gg_shape shape) {

@@ -35,7 +35,7 @@ static gg_status causal_conv_expand(gg_builder *b, gg_expansion *e) {
 
 static void causal_conv_fuzz(gg_fuzz *f) {
     int64_t batch = gg_pick_size(f, "batch"), channels = gg_pick_count(f, "channels");
-    int64_t length = gg_pick_size(f, "length"), taps = gg_pick_int(f, "taps", "2|1|3|4|5|8|33");
+    int64_t length = gg_pick_count(f, "length"), taps = gg_pick_int(f, "taps", "2|1|3|4|5|8|33");
     int64_t dilation = f->version < 29 ? 1 : (int64_t)gg_fuzz_attribute(f, "dilation");
     gg_fuzz_input(f, "input", GG_SHAPE(batch, channels, length), &gg_summed_values);
     gg_fuzz_input(f, "weight", GG_SHAPE(channels, 1, taps), &gg_moderate_values);

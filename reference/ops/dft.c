@@ -47,11 +47,13 @@ static gg_samples lane_of(const gg_tensor *x, int axis, int64_t lane) {
     return (gg_samples){count ? x->real + start : NULL, count, inner * parts, parts};
 }
 
-// The spectrum of a real signal has X[N - k] = conj X[k], so bins 0 and N / 2 are real.
-static void mirror(const gg_fourier *f) {
+// The spectrum of a real signal has X[N - k] = conj X[k], so bins 0 and N / 2 are real. A kernel
+// may instead drop the imaginary part of its result, so for the bound they are left as they are.
+static void mirror(const gg_fourier *f, bool is_for_bound) {
     for (int64_t k = 0; k <= f->length / 2; k++) {
         int64_t twin = (f->length - k) % f->length;
-        f->signal[twin] = (gg_complex){f->signal[k].real, twin == k ? 0 : -f->signal[k].imaginary};
+        bool is_real = twin == k && !is_for_bound;
+        f->signal[twin] = (gg_complex){f->signal[k].real, is_real ? 0 : -f->signal[k].imaginary};
     }
 }
 
@@ -63,7 +65,7 @@ static gg_status each_lane(const gg_call *call, gg_fourier_use *use, const gg_te
     for (int64_t lane = 0; lane < lanes; lane++) {
         gg_fourier_load(&f, lane_of(call->in[INPUT], plan->axis, lane));
         if (plan->onesided && plan->inverse)
-            mirror(&f);
+            mirror(&f, use == gg_fourier_bound);
         use(&f, lane_of(y, plan->axis, lane));
     }
     return GG_OK;

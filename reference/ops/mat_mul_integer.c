@@ -104,9 +104,10 @@ static gg_status integer_forward(gg_call *call) {
     return GG_OK;
 }
 
-// That of what factor k has for each row or column, or for all.
+// That of what factor k has for each row or column, or for all. Few kernels take rows.
 static gg_shape pick_grain(gg_fuzz *f, gg_shape shape, int k) {
-    if (shape.rank < 2 || !gg_pick_flag(f, k ? "quantised by column" : "quantised by row"))
+    const char *name = k ? "quantised by column" : "quantised by row";
+    if (shape.rank < 2 || gg_equal(gg_pick_rarely(f, name, "no|yes", k ? 1 : 4), "no"))
         return GG_SCALAR_SHAPE;
     if (shape.rank == 2)
         return GG_SHAPE(shape.dim[k]);

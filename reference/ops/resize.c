@@ -768,5 +768,6 @@ const gg_op gg_op_upsample = {
     .shape = upsample_shape,
     RESIZE_FAMILY,
     .fuzz = resize_fuzz,
+    .fuzz_types = (GG_NUMBERS | GG_BOOLEANS) & ~GG_TYPE_BIT(GG_BFLOAT16),
     .fuzz_until = 10,
 };

@@ -68,7 +68,7 @@ static void rotary_fuzz(gg_fuzz *f) {
     gg_fuzz_heads h = gg_fuzz_rotated(f, "X", &pairs);
     if (gg_fuzz_wants(f, "position_ids")) {
         gg_fuzz_indices_of(f, "position_ids", GG_INT64, GG_SHAPE(h.batch, h.queries),
-                           gg_fuzz_angles(f, 1, pairs));
+                           gg_fuzz_angles(f, h.queries, pairs));
         return;
     }
     gg_fuzz_input(f, "cos_cache", GG_SHAPE(h.batch, h.queries, pairs), &gg_values_within_one);

@@ -61,11 +61,9 @@ static void window_fuzz(gg_fuzz *f) {
     gg_fuzz_int(f, "size", size)->type = gg_pick_flag(f, "a size in int32") ? GG_INT32 : GG_INT64;
 }
 
+// An integer type is not fuzzed: it keeps only the peaks, which may round either way.
 #define TABLE_TYPE                                                                                 \
-    {                                                                                              \
-        "output_datatype", GG_INT, GG_FLOAT32,                                                     \
-            .tries = "default|float16|bfloat16|float64|int32|uint8"                                \
-    }
+    { "output_datatype", GG_INT, GG_FLOAT32, .tries = "default|float16|bfloat16|float64" }
 #define WINDOW_FAMILY                                                                              \
     .versions = {17}, .inputs = {{"size", GG_INDEX | GG_SHAPING}},                                 \
     .attributes = {TABLE_TYPE, {"periodic", GG_INT, 1}}, .shape = window_shape,                    \

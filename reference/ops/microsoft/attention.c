@@ -14,7 +14,7 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     return gg_attend_projected(b, e, projected, MASK, PAST, e->x[ATTENTION_BIAS]);
 }
 
-// A past holds keys and values of one size.
+// A past holds keys and values of one size, and goes with no attention_bias.
 static void fuzz(gg_fuzz *f) {
     gg_fuzz_heads h = gg_pick_self_heads(f, false);
     int64_t depth = gg_pick_count(f, "input size"), keys = h.keys + gg_fuzz_joint_past(f, &h);
@@ -30,7 +30,8 @@ static void fuzz(gg_fuzz *f) {
     if (!gg_equal(gg_pick_rarely(f, "bias", "given|none", 8), "none"))
         gg_fuzz_input(f, "bias", GG_SHAPE(columns), &gg_moderate_values);
     gg_fuzz_key_mask(f, "mask_index", &h, keys);
-    gg_fuzz_attention_bias(f, &h, keys);
+    if (f->outputs == 1)
+        gg_fuzz_attention_bias(f, &h, keys);
     gg_fuzz_spend(f, (double)(h.batch * h.queries) * (double)(depth * columns));
     gg_fuzz_spend_on_heads(f, &h, keys, width);
 }

@@ -23,7 +23,9 @@ static void fuzz_weights(gg_fuzz *f, int input, gg_shape shape) {
                   shape.rank == 2 ? &gg_normalised_rows : &gg_moderate_values);
 }
 
+// ONNX Runtime loads no node without the output mask_index.
 static void fuzz(gg_fuzz *f) {
+    f->outputs = 2 + gg_pick_flag(f, "embedding_sum");
     gg_fuzz_embedding(f, fuzz_weights);
 }
 

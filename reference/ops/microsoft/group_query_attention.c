@@ -82,11 +82,18 @@ static gg_value *append(gg_builder *b, const cache *c, gg_value *past, gg_value 
     return b->status == GG_OK ? gg_concat(b, (gg_values){rows, (int)c->batch}, 0) : &b->broken;
 }
 
-static gg_status rotate(gg_builder *b, const gg_expansion *e, gg_value *places, gg_value *x[2]) {
+// In a first prompt, the tokens of every row count on from the first of `position_ids`.
+static gg_status rotate(gg_builder *b, const gg_expansion *e, const cache *c, gg_value *places,
+                        gg_value *x[2]) {
     GG_REQUIRE(e->x[COSINES] && e->x[SINES], "do_rotary needs 'cos_cache' and 'sin_cache'");
     GG_TRY(gg_require_rank(e->call, COSINES, 2));
     GG_TRY(gg_require_shape(e->call, POSITIONS, &places->shape));
-    places = e->x[POSITIONS] ? e->x[POSITIONS] : places;
+    gg_value *given = e->x[POSITIONS];
+    if (given && c->total == c->length) {
+        gg_value *first = gg_slice(b, gg_slice(b, given, 0, 0, 1), 1, 0, 1);
+        given = gg_add(b, places, gg_cast(b, first, GG_INT64));
+    }
+    places = given ? given : places;
     for (int k = Q; k <= K; k++)
         x[k] = gg_emit(b, "RotaryEmbedding", GG_IN(x[k], e->x[COSINES], e->x[SINES], places),
                        GG_WITH(GG_AN_INT("interleaved", gg_int(e->call, "rotary_interleaved")),
@@ -138,7 +145,7 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
     gg_value *places = gg_reshape(b, gg_int64s(b, c.past, c.batch), &GG_SHAPE(c.batch, 1));
     places = gg_add(b, places, gg_progression(b, 0, 1, c.length, 0));
     if (gg_int(call, "do_rotary"))
-        GG_TRY(rotate(b, e, places, x));
+        GG_TRY(rotate(b, e, &c, places, x));
     e->y[PRESENT_KEY] = append(b, &c, e->x[PAST_KEY], x[K]);
     e->y[PRESENT_VALUE] = append(b, &c, e->x[PAST_VALUE], x[V]);
 
@@ -184,7 +191,8 @@ static void fuzz_rotation(gg_fuzz *f, const gg_fuzz_heads *h, int64_t total) {
     int64_t rows =
         gg_fuzz_angles(f, total, 8 * gg_pick_within(f, "pairs that turn", h->head_size / 16, 1));
     if (gg_fuzz_wants(f, "position_ids"))
-        gg_fuzz_indices_of(f, "position_ids", GG_INT64, GG_SHAPE(h->batch, h->queries), rows);
+        gg_fuzz_indices_of(f, "position_ids", GG_INT64, GG_SHAPE(h->batch, h->queries),
+                           total == h->queries ? rows - total + 1 : rows);
 }
 
 // ONNX Runtime takes heads of a multiple of 8, and turns a multiple of 16 of their elements.

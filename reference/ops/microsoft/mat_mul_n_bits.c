@@ -51,8 +51,9 @@ static gg_status check(const gg_expansion *e) {
 }
 
 // At accuracy_level 4 a kernel may round each block of A to int8, in steps of its peak / 127, but
-// need not. Float32 has steps of that size at t = A + 2^16 peak, and a noise pass rounds each use
-// of t anew. So A + (t - t) is exactly A, and has the noise of such a kernel.
+// need not. A type of p bits has steps of that size at t = A + 2^(p - 8) peak, and a noise pass
+// rounds each use of t anew. So A + (t - t) is exactly A, and has the noise of such a kernel. t is
+// scaled down, to stay within the type's range.
 static gg_value *with_int8_noise(gg_builder *b, gg_value *a, int64_t block) {
     int last = a->shape.rank - 1;
     int64_t k = a->shape.dim[last];
@@ -60,15 +61,16 @@ static gg_value *with_int8_noise(gg_builder *b, gg_value *a, int64_t block) {
         return a;
     block = MIN(block, k);
     int64_t blocks = gg_parts_of(k, block), rows = gg_shape_count(&a->shape) / k;
-    gg_value *x = gg_cast(b, a, GG_FLOAT32);
+    double down = ldexp(1, 7 - gg_dtype_describe(a->type)->precision);
+    gg_value *x = a;
     if (k % block)
         x = gg_concat(b, GG_IN(x, gg_zeros_along(b, x, last, block - k % block)), last);
     x = gg_reshape(b, x, &GG_SHAPE(rows, blocks, block));
-    gg_value *m = gg_scale(b, gg_reduce(b, "ReduceMax", gg_unary(b, "Abs", x), 1U << 2), 0x1p16);
-    gg_value *t = gg_add(b, x, m);
+    gg_value *m = gg_scale(b, gg_reduce(b, "ReduceMax", gg_unary(b, "Abs", x), 1U << 2), 0.5);
+    gg_value *t = gg_add(b, gg_scale(b, x, down), m);
     gg_value *zeros = gg_reshape(b, gg_sub(b, t, t), &GG_SHAPE(rows, blocks * block));
     zeros = gg_reshape(b, gg_slice(b, zeros, 1, 0, k), &a->shape);
-    return gg_add(b, a, gg_cast(b, zeros, a->type));
+    return gg_add(b, a, gg_scale(b, zeros, 1 / down));
 }
 
 static gg_status multiply(gg_builder *b, gg_expansion *e, bool may_narrow) {

@@ -77,17 +77,24 @@ def transposed_convolution(x: Tensor, w: Tensor, b: Tensor | None = None, **give
     )
 
 
+def max_pool_of_padded(x: Tensor, window: Window) -> Tensor:
+    """Where a window is all -inf, its first cell wins, so that no gradient is lost to a pad."""
+    pool, geometry = kernel_for("max_pool", x), (window.kernel, window.strides, 0, window.dilations)
+    padded = window.padded(x, -math.inf)
+    y = pool(padded, *geometry)
+    _, first = pool(window.padded(torch.zeros_like(x), -math.inf), *geometry, return_indices=True)
+    return torch.where(y == -math.inf, padded.flatten(2).gather(2, first.flatten(2)).view_as(y), y)
+
+
 @operator("MaxPool", floating=True)
 def max_pool(x: Tensor, *, node: Node, **given: Any) -> Any:
     window = window_of(x, given["kernel_shape"], given)
     ceil_mode = bool(given.get("ceil_mode")) and given["auto_pad"] == "NOTSET"
-    padding: list[int] | int = window.before
     if not window.suits_pooling():
         require(not ceil_mode and not any(node.outputs[1:]))
-        x, padding = window.padded(x, -math.inf), 0
-    y, within = kernel_for("max_pool", x)(
-        x, window.kernel, window.strides, padding, window.dilations, ceil_mode, return_indices=True
-    )
+        return max_pool_of_padded(x, window)
+    geometry = (window.kernel, window.strides, window.before, window.dilations)
+    y, within = kernel_for("max_pool", x)(x, *geometry, ceil_mode, return_indices=True)
     require(not given.get("storage_order") or not any(node.outputs[1:]))
     # PyTorch counts within each channel, and ONNX over the whole tensor.
     channels = torch.arange(x.shape[0] * x.shape[1]).reshape(*x.shape[:2], *[1] * (x.ndim - 2))
