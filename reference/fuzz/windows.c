@@ -267,7 +267,9 @@ gg_fuzz_convolution gg_fuzz_convolve(gg_fuzz *f, gg_window_use use, const char *
         "default|exact|some_zeros|{uniform: [1, 2]}|outliers|large_mean|"
         "large_products|cancelling|{normal: [0, 0.001]}"};
     gg_fuzz_convolution c = gg_pick_convolution(f, use, axes);
-    gg_fuzz_input(f, "X", c.x, use == GG_WINDOW_SPREADS ? &numbers : &gg_summed_values);
+    bool is_cropped = use == GG_WINDOW_SPREADS && (gg_node_attribute(&f->node, "pads") ||
+        gg_node_attribute(&f->node, "auto_pad") || gg_node_attribute(&f->node, "output_shape"));
+    gg_fuzz_input(f, "X", c.x, is_cropped ? &numbers : &gg_summed_values);
     gg_fuzz_input(f, "W", c.weights, &numbers);
     if (gg_fuzz_wants(f, "B"))
         gg_fuzz_input(f, "B", GG_SHAPE(c.y.dim[1]), &gg_moderate_values);
