@@ -97,9 +97,10 @@ static bool can_jump(const gg_operation *operation) {
 // quotient by zero. Unless it is a branch, the reference cannot follow it.
 static void leave_open_integers(const gg_node_check *c, const gg_attempt *attempt) {
     const gg_operation *kernel = c->operation;
-    for (int k = 0; kernel->role == GG_KERNEL && !can_jump(kernel) && k < kernel->output_count; k++)
+    for (int k = 0; kernel->role == GG_KERNEL && k < kernel->output_count; k++)
         if (kernel->outputs[k] && !gg_is_floating(c->expected[k]->type) &&
-            gg_compare(c->expected[k], attempt->outputs[k], &(gg_allowance){0}).over)
+            gg_compare(c->expected[k], attempt->outputs[k], &(gg_allowance){0}).over &&
+            !(can_jump(kernel) && kernel->call.op->kink_distance(&c->call) < INFINITY))
             c->run->unjudged[kernel->outputs[k]->id].reason =
                 gg_format(c->run->arena, "the specification leaves the result of node '%s' open",
                           kernel->call.node->name);

@@ -7,11 +7,14 @@
 #include "harness/run/fuzz/shrink_case.h"
 #include "reports/spell.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // For each kernel. Past these, the other failures share one file, which is not shrunk.
 enum { MOST_FINDINGS = 6, MOST_SHRUNK = 24, MOST_UNREPEATED = 3 };
-static const double seconds_for_one = 30, seconds_for_all = 60;
+
+// All causes together get as long as the search took, but each has some time, and none too much.
+static const double least_for_all = 120, least_for_one = 2, most_for_one = 60;
 
 typedef struct {
     gg_small_case small;
@@ -26,6 +29,7 @@ typedef struct {
     pthread_mutex_t *results_lock;
     bool (*go_on)(int done, int total, const char *cause);
     int done;
+    double deadline;
 } shrinking;
 
 // In a graph, the step at which a choice was made does not matter.
@@ -108,7 +112,8 @@ static finding *finding_for(const gg_search *s, gg_search_cause *cause, int job,
         return rest;
     gg_small_case small;
     bool repeats = gg_shrink_fuzzed(&cause->arena, failed, s->series.seed, cause->text, device,
-                                    s->plan->options, gg_seconds_now() + seconds_for_one, &small);
+                                    s->plan->options,
+                                    fmax(all->deadline, gg_seconds_now() + least_for_one), &small);
     all->unrepeated += !repeats;
     all->shrunk += repeats;
     for (f = all->items; repeats && f < all->items + all->count; f++)
@@ -181,7 +186,9 @@ static bool shrink_cause(void *context, int index, gg_device *device) {
     shrinking *k = context;
     gg_search *s = k->search;
     gg_search_cause *cause = s->causes[index];
-    findings all = {.deadline = gg_seconds_now() + seconds_for_all};
+    double now = gg_seconds_now(), share = (k->deadline - now) * (double)s->plan->selection->jobs /
+                                           (s->cause_count - index);
+    findings all = {.deadline = now + fmin(fmax(share, least_for_one), most_for_one)};
     qsort(cause->jobs, (size_t)cause->count, sizeof *cause->jobs, rising);
     for (int i = 0; i < cause->count; i++) {
         finding *f = finding_for(s, cause, cause->jobs[i], device, &all);
@@ -205,6 +212,9 @@ gg_status gg_search_shrink(gg_search *s, gg_result *results, pthread_mutex_t *re
                            bool (*go_on)(int done, int total, const char *cause)) {
     gg_plan causes = *s->plan;
     causes.job_count = s->unwritable ? 0 : s->cause_count;
-    gg_plan_run(&causes, shrink_cause, &(shrinking){s, results, results_lock, go_on});
+    double now = gg_seconds_now();
+    shrinking k = {s, results, results_lock, go_on,
+                   .deadline = now + fmax(now - s->start, least_for_all)};
+    gg_plan_run(&causes, shrink_cause, &k);
     return s->unwritable ? GG_FAIL(GG_SYSTEM, "%s", s->unwritable) : GG_OK;
 }

@@ -109,6 +109,18 @@ static bool make_plain(shrinker *s, gg_choice choice) {
     return try_with(s, plain, true) == FAILS;
 }
 
+// Most failures need no size, and one try then does for all of them.
+static void make_sizes_plain(shrinker *s) {
+    gg_choices before = s->choices;
+    gg_choice *last = NULL;
+    s->choices = gg_choices_copy(s->arena, &before);
+    for (int i = 0; i < s->choices.count; i++)
+        if (s->choices.items[i].kind == GG_CHOICE_SIZE)
+            (last = &s->choices.items[i])->size = GG_PLAIN_SIZE;
+    if (!last || try_with(s, *last, true) != FAILS)
+        s->choices = before;
+}
+
 static bool cut_out(shrinker *s, gg_choice choice) {
     return choice.kind == GG_CHOICE_CUT && gg_choice_is_plain(&choice) &&
            try_with(s, with_option(choice, "cut"), true) == FAILS;
@@ -297,6 +309,7 @@ static bool shrink(shrinker *s, gg_arena *scratch, gg_small_case *small) {
     if (!redraw(s, scratch, &s->choices, &draft) || !fails(s, &draft, s->failed->name, s->seed))
         return false;
     s->is_chancy = !fails(s, &draft, s->failed->name, s->seed ^ 1);
+    make_sizes_plain(s);
     for (bool progress = true; progress;)
         progress = for_each_choice(s, make_plain) || for_each_choice(s, cut_out) ||
                    for_each_choice(s, make_earlier);
