@@ -13,7 +13,7 @@
 // For each kernel. Past these, the other failures share one file, which is not shrunk.
 enum { MOST_FINDINGS = 6, MOST_SHRUNK = 24, MOST_UNREPEATED = 3 };
 
-// All causes together get as long as the search took, but each has some time, and none too much.
+// All causes together get half the time of the search, but each has some time, and none too much.
 static const double least_for_all = 120, least_for_one = 2, most_for_one = 60;
 
 typedef struct {
@@ -214,7 +214,7 @@ gg_status gg_search_shrink(gg_search *s, gg_result *results, pthread_mutex_t *re
     causes.job_count = s->unwritable ? 0 : s->cause_count;
     double now = gg_seconds_now();
     shrinking k = {s, results, results_lock, go_on,
-                   .deadline = now + fmax(now - s->start, least_for_all)};
+                   .deadline = now + fmax((now - s->start) / 2, least_for_all)};
     gg_plan_run(&causes, shrink_cause, &k);
     return s->unwritable ? GG_FAIL(GG_SYSTEM, "%s", s->unwritable) : GG_OK;
 }
