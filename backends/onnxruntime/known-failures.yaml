@@ -8,12 +8,25 @@
 - case: [attention_softcap_before_the_mask, "attention_stages[*]"]
   backend: onnxruntime
   reason: softcap is applied after the mask, so masked keys get weight
-- case: ["attention_padded_cache[masked=7]", attention_causal_padded_cache, attention_unwritten_cache]
+- case:
+    - "attention_padded_cache[masked=7]"
+    - attention_causal_padded_cache
+    - attention_unwritten_cache
+    - attention_chunk_in_a_padded_cache
+    - attention_decode_padded_cache
+    - attention_decode_mixed_lengths
   backend: onnxruntime
   reason: nonpad_kv_seqlen is ignored
-- case: [attention_row_with_no_key, attention_row_of_minus_infinity]
+- case: [attention_row_with_no_key, attention_row_of_minus_infinity, attention_hidden_rows]
   backend: onnxruntime
   reason: a query that may see no key does not give zeros; the release predates that rule
+- case: attention_packed_prefill
+  backend: onnxruntime
+  dtype: float16
+  reason: inputs of rank 3 with several heads give wrong values or NaN in float16
+- case: "attention_large_products[*]"
+  backend: onnxruntime
+  reason: products of queries and keys overflow float16 before they are scaled
 - case:
     - "average_pool_pads[count_include_pad=1]"
     - "average_pool_overhang[count_include_pad=1]"
@@ -96,6 +109,11 @@
 - case: "residual_layer_normalization[axis=1]"
   backend: onnxruntime
   reason: Add and LayerNormalization are fused into a kernel for the last axis, whatever the axis
+- case: "dequantize_then_mat_mul[*]"
+  backend: onnxruntime
+  dtype: float32
+  sometimes: true
+  reason: the two become a MatMulNBits that rounds the other operand to int8, if the processor can
 
 # Lost accuracy.
 - case:
@@ -108,6 +126,28 @@
   backend: onnxruntime
   dtype: float16
   reason: a sum is kept in float16, so that a weighted mean of 2,563 ones comes to 1.011
+- case:
+    - "attention_after_a_past[*]"
+    - "attention_around_tiles[*]"
+    - attention_cross
+    - "attention_decode[*]"
+    - "attention_decode_context[*]"
+    - "attention_decode_groups[*]"
+    - attention_decode_long_masked_keys
+    - "attention_head_sizes[*]"
+    - attention_high_scores
+    - "attention_latent[*]"
+    - attention_narrower_values
+    - attention_padded_on_the_right
+    - "attention_prefill[*]"
+    - "attention_ragged_tiles[*]"
+    - "attention_short_prompt[*]"
+    - "attention_whole_tiles[*]"
+    - "llama_with_cache[*]"
+  backend: onnxruntime
+  dtype: float16
+  sometimes: true
+  reason: the sums are kept in float16, which at real head sizes is near the limit or just over it
 - case: "dft_long[length=400]"
   backend: onnxruntime
   reason: where the length is no power of two, the error grows in proportion to it
@@ -121,7 +161,7 @@
   backend: onnxruntime
   sometimes: true
   reason: on x86-64, int64 values are ordered wrongly where bit 31 is set
-- case: mat_mul_integer_mixed_signs
+- case: [mat_mul_integer_mixed_signs, "mat_mul_integer_extremes[*]"]
   backend: onnxruntime
   sometimes: true
   reason: on x86-64 without VNNI, pairs of uint8 by int8 products saturate at 16 bits
@@ -144,6 +184,9 @@
 - case: "attention_padded_cache[masked=5]"
   backend: onnxruntime
   reason: a mask that is shorter than the keys is rejected; the specification pads it
+- case: [attention_bias_for_each_head, attention_padded_on_the_left, attention_decode_past_16_bits]
+  backend: onnxruntime
+  reason: with grouped heads, a mask for each query head is rejected
 - case: dequantize_linear_output_dtype
   backend: onnxruntime
   dtype: float32

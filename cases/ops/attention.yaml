@@ -91,6 +91,7 @@
 - name: attention_stages
   seed: 1
   op: Attention
+  dtypes: [float32, float16, bfloat16]
   attributes: {softcap: 2.0, softmax_precision: 11}
   sweep: {qk_matmul_output_mode: [0, 1, 2, 3]}
   outputs: 4

@@ -23,6 +23,17 @@
     mean: {shape: [7]}
     var: {shape: [7], fill: {uniform: [0.25, 2]}}
 
+- name: batch_normalization_half
+  op: BatchNormalization
+  seed: 1
+  dtypes: [float16, bfloat16]
+  inputs:
+    x: {shape: [2, 17, 3, 5]}
+    scale: {shape: [17]}
+    bias: {shape: [17]}
+    mean: {shape: [17]}
+    var: {shape: [17], fill: {uniform: [0.25, 2]}}
+
 # The variance is near the default epsilon.
 - name: batch_normalization_small_variance
   op: BatchNormalization

@@ -21,6 +21,7 @@
 - name: causal_conv_with_state_dilated
   op: CausalConvWithState
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   opset: 29
   attributes: {dilation: 3}
   dims: {length: [2, 17]}

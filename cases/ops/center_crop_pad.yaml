@@ -11,6 +11,7 @@
 - name: center_crop_pad_axes
   op: CenterCropPad
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {axes: [-1, 0]}
   inputs:
     x: {shape: [5, 3, 20]}

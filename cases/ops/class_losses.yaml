@@ -58,6 +58,7 @@
 - name: softmax_cross_entropy_loss_log_prob
   op: SoftmaxCrossEntropyLoss
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {ignore_index: 1}
   outputs: 2
   inputs:
@@ -104,6 +105,7 @@
 - name: negative_log_likelihood_loss_ignored_class
   op: NegativeLogLikelihoodLoss
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   sweep: {ignore_index: [0, 4]}
   inputs:
     x: {shape: [3, 5, 2, 7]}

@@ -11,6 +11,7 @@
 - name: compress_flat
   op: Compress
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   dims: {n: [33, 65]}
   inputs:
     x: {shape: [5, 13]}

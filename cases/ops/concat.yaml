@@ -21,6 +21,7 @@
 - name: concat_many
   op: Concat
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {axis: -1}
   inputs:
     a: {shape: [2, 1]}

@@ -21,6 +21,7 @@
 - name: conv_uneven
   op: Conv
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {kernel_shape: [3, 2], strides: [2, 3], dilations: [1, 2], pads: [2, 0, 1, 3]}
   inputs:
     x: {shape: [2, 3, 9, 11]}
@@ -110,6 +111,7 @@
 - name: conv_transpose_uneven
   op: ConvTranspose
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {strides: [2, 3], dilations: [1, 2], pads: [2, 0, 1, 1], output_padding: [1, 2]}
   inputs:
     x: {shape: [2, 3, 4, 5]}

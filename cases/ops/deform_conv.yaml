@@ -3,6 +3,7 @@
 - name: deform_conv
   op: DeformConv
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {pads: [1, 1, 1, 1]}
   dims: {c: [1, 17]}
   inputs:

@@ -3,6 +3,7 @@
 - name: depth_to_space
   op: DepthToSpace
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   sweep: {blocksize: [1, 2, 3], mode: [DCR, CRD]}
   inputs:
     x: {shape: [2, 72, 3, 5]}
@@ -40,6 +41,7 @@
 - name: space_to_depth_modes
   op: SpaceToDepth
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   opset: 28
   attributes: {blocksize: 2}
   sweep: {mode: [DCR, CRD]}

@@ -9,6 +9,7 @@
 - name: dropout_not_training
   op: Dropout
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   outputs: 2
   inputs:
     x: {shape: [67]}

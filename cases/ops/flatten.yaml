@@ -3,6 +3,7 @@
 - name: flatten
   op: Flatten
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   sweep: {axis: [0, 2, 4, -1, -4]}
   inputs:
     x: {shape: [2, 3, 5, 7]}

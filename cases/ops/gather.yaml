@@ -57,6 +57,7 @@
 - name: gather_elements
   op: GatherElements
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   sweep: {axis: [0, 1, -1]}
   inputs:
     x: {shape: [4, 4, 4]}
@@ -98,6 +99,7 @@
 - name: gather_nd_one_tuple
   op: GatherND
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   inputs:
     x: {shape: [3, 4]}
     indices: {shape: [2], fill: {integers: [-3, 2]}}

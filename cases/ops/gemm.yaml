@@ -22,6 +22,7 @@
 - name: gemm_both_transposed
   op: Gemm
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {transA: 1, transB: 1, alpha: 0.3, beta: -2.5}
   inputs: {a: {shape: [13, 5]}, b: {shape: [7, 13]}, c: {shape: [5, 7]}}
 

@@ -3,6 +3,7 @@
 - name: grouped_mat_mul
   op: GroupedMatMul
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   dims: {rows: [0, 1, 9]}
   inputs:
     x: {shape: [rows, 17]}

@@ -25,6 +25,7 @@
 - name: gru_bidirectional_lengths
   seed: 1
   op: GRU
+  dtypes: [float32, float16, bfloat16]
   attributes: {hidden_size: 5, direction: bidirectional}
   inputs:
     x: {shape: [4, 3, 3]}

@@ -10,6 +10,7 @@
 - name: identity_scalar
   op: Identity
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   inputs:
     x: {shape: []}
 

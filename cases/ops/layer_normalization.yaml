@@ -20,6 +20,7 @@
 - name: layer_normalization_broadcast
   op: LayerNormalization
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {axis: 1}
   inputs: {x: {shape: [2, 3, 5]}, scale: {shape: [5]}, bias: {shape: [3, 1]}}
 

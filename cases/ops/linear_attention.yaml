@@ -47,6 +47,7 @@
 - name: linear_attention_value_heads_and_states
   op: LinearAttention
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   opset: 29
   attributes: {q_num_heads: 2, kv_num_heads: 2, v_num_heads: 4}
   dims: {length: [0, 3]}

@@ -26,6 +26,7 @@
 - name: lstm_bidirectional_lengths
   seed: 1
   op: LSTM
+  dtypes: [float32, float16, bfloat16]
   attributes: {hidden_size: 5, direction: bidirectional}
   inputs:
     x: {shape: [4, 3, 3]}

@@ -3,6 +3,7 @@
 - name: max_unpool
   op: MaxUnpool
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {kernel_shape: [2, 3], strides: [2, 3]}
   inputs:
     x: {shape: [2, 3, 2, 5]}

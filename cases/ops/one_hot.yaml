@@ -12,6 +12,7 @@
 - name: one_hot_single_index
   op: OneHot
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   dims: {n: [1, 33]}
   inputs:
     indices: {shape: [1], dtype: int64, fill: {integers: [0, 0]}}

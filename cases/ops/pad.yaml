@@ -37,6 +37,7 @@
 - name: pad_axes
   op: Pad
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   inputs:
     x: {shape: [3, 4, 5]}
     pads: {values: [1, 0, 2, 3]}

@@ -136,6 +136,7 @@
 - name: dequantize_linear_blocks
   op: DequantizeLinear
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {block_size: 4}
   inputs:
     x: {shape: [3, 17, 2], dtype: int4, fill: {integers: [-8, 7]}}

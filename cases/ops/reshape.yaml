@@ -11,6 +11,7 @@
 - name: reshape_inferred_and_copied
   op: Reshape
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   inputs:
     x: {shape: [2, 3, 4, 5]}
     shape: {values: [0, -1, 0]}

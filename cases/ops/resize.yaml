@@ -192,6 +192,7 @@
 - name: upsample
   op: Upsample
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   opset: 9
   sweep: {mode: [nearest, linear]}
   inputs:

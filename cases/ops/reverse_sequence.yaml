@@ -3,6 +3,7 @@
 - name: reverse_sequence
   op: ReverseSequence
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   dims: {n: [1, 17]}
   inputs:
     x: {shape: [7, 4, n]}

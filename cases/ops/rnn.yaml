@@ -25,6 +25,7 @@
 - name: rnn_bidirectional_lengths
   seed: 1
   op: RNN
+  dtypes: [float32, float16, bfloat16]
   attributes: {hidden_size: 5, direction: bidirectional}
   inputs:
     x: {shape: [4, 3, 3]}

@@ -32,6 +32,7 @@
 - name: scatter_elements_many_terms
   op: ScatterElements
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {axis: -1, reduction: add}
   inputs:
     x: {shape: [2, 3]}
@@ -68,6 +69,7 @@
 - name: scatter_nd_elements
   op: ScatterND
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   inputs:
     x: {shape: [3, 4]}
     indices: {values: [[0, -1], [-1, 0], [1, 2], [0, 0]]}
@@ -111,6 +113,7 @@
 - name: scatter_opset9
   op: Scatter
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   opset: 9
   sweep: {axis: [0, 1]}
   inputs:

@@ -13,6 +13,7 @@
 - name: slice_default_axes
   op: Slice
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   inputs:
     x: {shape: [5, 7, 3]}
     starts: {values: [1, -5]}

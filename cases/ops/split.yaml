@@ -3,6 +3,7 @@
 - name: split
   op: Split
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {axis: -2}
   outputs: 3
   inputs:

@@ -3,6 +3,7 @@
 - name: squeeze
   op: Squeeze
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   dims: {n: [0, 1, 3]}
   inputs:
     x: {shape: [1, n, 1, 5, 1]}
@@ -26,6 +27,7 @@
 - name: unsqueeze
   op: Unsqueeze
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   dims: {n: [0, 3]}
   inputs:
     x: {shape: [n, 5]}

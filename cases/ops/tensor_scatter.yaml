@@ -20,6 +20,7 @@
 - name: tensor_scatter_circular
   op: TensorScatter
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {axis: 1, mode: circular}
   inputs:
     cache: {shape: [3, 5, 2, 3]}

@@ -11,6 +11,7 @@
 - name: tile_many_copies
   op: Tile
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   dims: {n: [1, 17]}
   inputs:
     x: {shape: [n]}

@@ -17,6 +17,7 @@
 - name: transpose_cube
   op: Transpose
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {perm: [1, 2, 0]}
   inputs:
     x: {shape: [4, 4, 4]}

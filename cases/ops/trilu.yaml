@@ -12,6 +12,7 @@
 - name: trilu_main_diagonal
   op: Trilu
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   dims: {n: [0, 1, 9]}
   inputs:
     x: {shape: [33, n]}

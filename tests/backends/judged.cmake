@@ -37,7 +37,8 @@ set(unjudged_cuda-emulated
   ops/quantize_linear ops/random ops/range ops/reduce_norms ops/reduce_prod ops/reshape ops/resize
   ops/reverse_sequence ops/rnn ops/roi_align ops/rotary_embedding ops/round ops/shape ops/shrink
   ops/softsign ops/spectral_weights ops/squeeze ops/stft ops/swish ops/tensor_scatter
-  ops/tf_idf_vectorizer ops/thresholded_relu ops/tile ops/top_k ops/trilu ops/unique)
+  ops/tf_idf_vectorizer ops/thresholded_relu ops/tile ops/top_k ops/trilu ops/unique
+  llm/attention)
 set(operators_cuda-emulated
   Abs Add And AveragePool BatchNormalization Cast CastLike Concat ConstantOfShape Conv Cos Div
   Dropout Equal Erf Exp Expand Gather GatherElements GatherND Gelu Gemm GlobalAveragePool Greater

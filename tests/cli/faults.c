@@ -44,6 +44,47 @@ Test(faults, a_variance_in_one_pass_shows_on_a_seed_where_five_rows_miss_it) {
     cr_assert_gt(gg_test_number(first_result(&run), "node_used"), 8);
 }
 
+Test(faults, of_language_model_kernels) {
+    gg_test_is_long();
+    const char *attention = SHIPPED("llm/attention.yaml"), *products = SHIPPED("llm/products.yaml");
+    const char *faults[][5] = {
+        {"attn_tail_keys_unmasked", attention, "attention_ragged_tiles", "Attention", "forward"},
+        {"attn_half_products", attention, "attention_large_products", "Attention", "forward"},
+        {"attn_first_block_masked", attention, "attention_band_mask", "Attention", "forward"},
+        {"attn_cache_padding_nan", attention, "*decode_padded_cache", "Attention", "forward"},
+        {"gemv_batch_grid_limit", products, "mat_mul_many_vectors", "MatMul", "forward"},
+        {"int4_zero_point_row_padding", products, "*odd_blocks_along_rows", "DequantizeLinear",
+         "forward"},
+        {"rope_positions_in_half", SHIPPED("llm/rotary.yaml"), "rotary_angles", "MatMul",
+         "forward"},
+        {"stale_packed_weight", products, "mat_mul_few_rows", "MatMul", "forward"},
+        {"conv_state_after_empty_run", SHIPPED("ops/conv.yaml"), "conv_uneven", "Conv", "forward"}};
+    for (int i = 0; i < GG_COUNT(faults); i++)
+        expect_caught(faults[i][0], faults[i][1], faults[i][2], faults[i][3], faults[i][4]);
+}
+
+Test(faults, of_float16_gradients) {
+    const char *faults[][3] = {
+        {"faulty:fault=attn_backward_tail_overflow", "attention_low_scores", "Attention"},
+        {"faulty:fault=group_norm_gradient_through_bf16", "group_normalization_many_channels",
+         "GroupNormalization"}};
+    for (int i = 0; i < GG_COUNT(faults); i++) {
+        gg_test_run run = GG_GRADGATE("run", SHIPPED("llm"), "-k", faults[i][1], "-b", faults[i][0],
+                                      "--dtype", "float16");
+        assert_culprit(first_result(&run), faults[i][2], "backward");
+    }
+}
+
+Test(faults, of_attention_leave_alone_what_does_not_meet_their_condition) {
+    const char *faults[] = {"tail_keys_unmasked", "half_products", "backward_tail_overflow",
+                            "first_block_masked", "cache_padding_nan"};
+    for (int i = 0; i < GG_COUNT(faults); i++)
+        GG_ASSERT_EXIT(GG_GRADGATE("run", SHIPPED("llm/attention.yaml"), "-k", "*_packed_prefill",
+                                   "-k", "*_after_a_past", "-k", "*_whole_tiles", "-b",
+                                   gg_format(gg_test_arena(), "faulty:fault=attn_%s", faults[i])),
+                       0);
+}
+
 Test(faults, in_activations) {
     expect_caught("relu_threshold", SHIPPED("models/mnist.yaml"), "*", "Relu", "forward");
     const char *gelu = gg_test_write("c.yaml", "{name: c, op: Gelu, inputs: {x: {shape: [33]}}}");

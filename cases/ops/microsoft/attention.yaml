@@ -25,6 +25,7 @@
 - name: ms_attention_left_padding
   op: com.microsoft.Attention
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {num_heads: 2}
   inputs:
     x: *x
@@ -37,6 +38,7 @@
 - name: ms_attention_past
   op: com.microsoft.Attention
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {num_heads: 2, unidirectional: 1}
   dims: {length: [1, 4]}
   outputs: [y, present]
@@ -61,6 +63,7 @@
 - name: ms_multi_head_attention_masks
   op: com.microsoft.MultiHeadAttention
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {num_heads: 2, scale: 0.7, mask_filter_value: -2.0}
   inputs:
     q: *q
@@ -73,6 +76,7 @@
 - name: ms_multi_head_attention_past
   op: com.microsoft.MultiHeadAttention
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {num_heads: 2, unidirectional: 1}
   outputs: [y, present_key, present_value]
   inputs:

@@ -4,7 +4,7 @@
 - name: ms_mat_mul_4_bits
   op: com.microsoft.MatMulNBits
   seed: 1
-  dtypes: [float32, float16]
+  dtypes: [float32, float16, bfloat16]
   dims: {rows: [1, 3]}
   attributes: {K: 41, N: 5, block_size: 16}
   inputs:
@@ -27,6 +27,7 @@
 - name: ms_mat_mul_4_bits_float_zeros
   op: com.microsoft.MatMulNBits
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {K: 48, N: 3, block_size: 16}
   inputs:
     a: {shape: [2, 48]}

@@ -49,6 +49,7 @@
 - name: ms_group_query_attention_sinks
   op: com.microsoft.GroupQueryAttention
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {num_heads: 2, kv_num_heads: 1, do_rotary: 1, softcap: 3.0}
   inputs:
     q: {shape: [1, 2, 64]}
@@ -78,6 +79,7 @@
 - name: ms_rotary_embedding_partial
   op: com.microsoft.RotaryEmbedding
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {num_heads: 2, rotary_embedding_dim: 10}
   inputs:
     x: {shape: [2, 3, 28]}

@@ -12,7 +12,7 @@
 - name: ms_fused_mat_mul_batch_axes
   op: com.microsoft.FusedMatMul
   seed: 1
-  dtypes: [float32, float16]
+  dtypes: [float32, float16, bfloat16]
   attributes: {transBatchA: 1, transBatchB: 1, transB: 1}
   inputs:
     a: {shape: [4, 2, 3, 7]}
@@ -21,6 +21,7 @@
 - name: ms_fused_gemm
   op: com.microsoft.FusedGemm
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {alpha: 0.5, beta: 2.0, transA: 1, transB: 1}
   sweep: {activation: [Relu, Sigmoid, Softplus, Softsign, Tanh]}
   inputs:
@@ -53,6 +54,7 @@
 - name: ms_fused_conv
   op: com.microsoft.FusedConv
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {pads: [1, 0, 1, 2], strides: [2, 1], dilations: [1, 2], group: 2}
   sweep: {activation: [Relu, Sigmoid, Tanh]}
   inputs:

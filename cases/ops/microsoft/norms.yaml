@@ -3,7 +3,7 @@
 - name: ms_skip_layer_norm
   op: com.microsoft.SkipLayerNormalization
   seed: 1
-  dtypes: [float32, float16]
+  dtypes: [float32, float16, bfloat16]
   outputs: [y, "", "", sum]
   inputs:
     x: {shape: [2, 3, 33]}
@@ -24,7 +24,7 @@
 - name: ms_skip_simplified_layer_norm
   op: com.microsoft.SkipSimplifiedLayerNormalization
   seed: 1
-  dtypes: [float32, float16]
+  dtypes: [float32, float16, bfloat16]
   sweep: {epsilon: [null, 0.1]}
   outputs: [y, "", "", sum]
   inputs:
@@ -36,7 +36,7 @@
 - name: ms_simplified_layer_norm
   op: SimplifiedLayerNormalization
   seed: 1
-  dtypes: [float32, float16]
+  dtypes: [float32, float16, bfloat16]
   inputs:
     x: {shape: [2, 3, 33]}
     scale: {shape: [33]}
@@ -52,7 +52,7 @@
 - name: ms_embed_layer_norm
   op: com.microsoft.EmbedLayerNormalization
   seed: 1
-  dtypes: [float32, float16]
+  dtypes: [float32, float16, bfloat16]
   outputs: [y, mask_index, sum]
   inputs:
     ids: {shape: [3, 5], dtype: int32, fill: {integers: [0, 10]}}

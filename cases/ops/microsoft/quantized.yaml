@@ -142,6 +142,7 @@
 - name: ms_dequantize_linear
   op: com.microsoft.DequantizeLinear
   seed: 1
+  dtypes: [float32, float16, bfloat16]
   attributes: {axis: 0}
   inputs:
     x: {shape: [12, 12], dtype: int8, fill: {integers: [-128, 127]}}
