@@ -29,6 +29,8 @@ static number approximate(const gg_cpu_point *p) {
 
 static number approximate_gradient(const gg_cpu_point *p) {
     number x = p->x, below = gg_cpu_sigmoid(logit(x)), tail = x * below * gg_cpu_sigmoid(-logit(x));
+    if (isinf(x))
+        return p->dy * below;
     return p->dy * (below + 2 * root_2_over_pi * (tail + 3 * cubic * tail * x * x));
 }
 

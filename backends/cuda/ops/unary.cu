@@ -157,7 +157,7 @@ struct Gelu {
         return x * probability(x);
     }
     __device__ float gradient(float x, float dy) const {
-        return dy * (probability(x) + x * density(x));
+        return dy * (probability(x) + (approximate && isinf(x) ? 0 : x * density(x)));
     }
 };
 
