@@ -66,7 +66,10 @@ int64_t gg_reduction_place(const gg_reduction *over, int64_t row, int64_t i) {
     return position;
 }
 
+// Equal terms round one way, so a long sum in order would itself be outside float64's bound.
 double gg_sum(const double *x, int64_t count) {
+    if (count > 1024)
+        return gg_sum(x, count / 2) + gg_sum(x + count / 2, count - count / 2);
     double total = 0;
     for (int64_t i = 0; i < count; i++)
         total += x[i];

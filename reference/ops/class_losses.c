@@ -66,9 +66,13 @@ static gg_status loss_error(const gg_call *call, const double *errors, gg_tensor
     GG_TRY(pick(call, errors, true, reduces ? NULL : scale->real, &size));
     GG_TRY(pick(call, errors, false, NULL, &sum));
     if (reduces) {
-        double y = fabs(call->out[0]->real[0]),
-               root = gg_sum_growth(call, gg_along(call)->lanes.count);
+        int64_t count = gg_along(call)->lanes.count;
+        double y = fabs(call->out[0]->real[0]), root = gg_sum_growth(call, count);
         bool mean = gg_is(call, "reduction", "mean");
+        // The weights of one class are equal, so all roundings of their sum can go one way: u K
+        // / 2.
+        if (mean && call->in[2] && !call->exact_sums)
+            root = fmax(root, (double)count / 2 / GG_BOUND_FACTOR);
         scale->real[0] =
             root * y + (mean ? (size.terms + y * size.weights) / fabs(sum.weights) : size.terms);
     }
@@ -147,7 +151,7 @@ static void loss_fuzz(gg_fuzz *f) {
     pick_ignored(f, labels, over.length);
     if (gg_fuzz_wants(f, inputs[2].name))
         gg_fuzz_input(f, inputs[2].name, GG_SHAPE(over.length), &gg_positive_values);
-    gg_fuzz_spend(f, 64 * (double)gg_shape_count(&shape));
+    gg_fuzz_spend(f, 192 * (double)gg_shape_count(&shape));
 }
 
 #define LOSS_FAMILY                                                                                \

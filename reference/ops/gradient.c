@@ -149,6 +149,8 @@ static void gradient_fuzz(gg_fuzz *f) {
     gg_fuzz_tensor *y =
         gg_fuzz_emit(f, gg_pick(f, "first node", "Mul|Add|Sub"), GG_FROM(x[0], x[1]), GG_PLAIN);
     y = gg_fuzz_emit(f, gg_pick(f, "second node", "Tanh|Sin|ReduceMean"), GG_FROM(y), GG_PLAIN);
+    // The backward steps are nodes of their own, and may be differentiated again.
+    gg_fuzz_spend(f, 512 * (double)gg_shape_count(&shapes[0]));
     int varied = f->outputs = (int)gg_pick_int(f, "derivatives", "1|2");
     gg_fuzz_set(f, GG_A_TEXT("y", y->name));
     gg_fuzz_set(f, (gg_attribute){"xs", GG_TEXT_LIST, varied, .texts = names});

@@ -93,7 +93,7 @@ static void lrn_fuzz(gg_fuzz *f) {
     double count = (double)gg_shape_count(&shape), window = (double)MIN(size, 2 * channels);
     gg_fuzz_input(f, "X", shape, &gg_normalised_values);
     gg_fuzz_int(f, "size", size);
-    gg_fuzz_spend(f, count * (double)channels + 64 * window * (count + 96));
+    gg_fuzz_spend(f, 4 * count * (double)channels + 128 * window * (count + 96));
 }
 
 const gg_op gg_op_lrn = {
