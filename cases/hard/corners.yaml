@@ -78,3 +78,17 @@
     target: {shape: [40000], dtype: int64, fill: 0}
     weight: {values: [0.1]}
   requires_grad: []
+
+# alpha x underflows, though x is past the kink.
+- name: hard_sigmoid_subnormal
+  op: HardSigmoid
+  dtypes: [float64]
+  attributes: {beta: 0}
+  inputs: {x: {values: [5e-324, 1]}}
+
+# The first row overflows in some orders and not in others.
+- name: reduce_sum_partial_sum_overflows
+  op: ReduceSum
+  inputs: {x: {values: [[3e38, 3e38, -3e38], [1, 2, 3], [4, 5, 6]]}}
+  parameters: {axes: {dtype: int64, values: [1]}}
+  requires_grad: []

@@ -3,7 +3,7 @@
 #include "reference/kernels/kit.h"
 #include "reference/kernels/reduce.h"
 
-#define SUM_FAMILY(version) GG_REDUCE_FAMILY(version), .types = GG_NUMBERS, .bound = gg_reduce_bound
+#define SUM_FAMILY GG_REDUCE_FAMILY(18), .types = GG_NUMBERS, .bound = gg_reduce_bound
 
 static int64_t integer_sum(gg_dtype type, const int64_t *x, int64_t count) {
     uint64_t total = 0;
@@ -26,6 +26,27 @@ static gg_status sum_shape(gg_call *call) {
     return gg_reduce_shape(call, &sum);
 }
 
+// Where the terms of one sign overflow the accumulator together, the order decides whether those
+// of the other sign come in time.
+static gg_status sum_bound(const gg_call *call, gg_tensor **scale) {
+    GG_TRY(gg_reduce_bound(call, scale));
+    const gg_tensor *x = call->in[0];
+    const gg_reduction *over = call->plan;
+    double largest = x->type == GG_FLOAT64 ? DBL_MAX : FLT_MAX;
+    if (!gg_is_floating(x->type))
+        return GG_OK;
+    GG_TRY(gg_reduction_rows(call->arena, over, x, &x));
+    for (int64_t row = 0, n = over->length; row < over->rows; row++) {
+        double up = 0, down = 0; // in units of `largest`, so that neither overflows here
+        for (int64_t i = row * n; i < (row + 1) * n; i++)
+            if (fabs(x->real[i]) > largest * 0x1p-64)
+                *(x->real[i] > 0 ? &up : &down) += gg_finite_magnitude(x->real[i]) / largest;
+        if (fmin(up, down) > 1 || (fmax(up, down) > 1 && fabs(up - down) <= 1))
+            scale[0]->real[row] = INFINITY;
+    }
+    return GG_OK;
+}
+
 static void sum_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_expand(b, gg_unreduce(b, g, g->dy[0]), &g->x[0]->shape);
 }
@@ -45,7 +66,9 @@ const gg_op gg_op_reduce_sum = {
     .shape = sum_shape,
     .gradient = sum_gradient,
     .terms = sum_terms,
-    SUM_FAMILY(13),
+    .types = GG_NUMBERS,
+    .bound = sum_bound,
+    GG_REDUCE_FAMILY(13),
     .fuzz = sum_fuzz,
     .fuzz_types = GG_WIDE_NUMBERS,
 };
@@ -161,7 +184,7 @@ const gg_op gg_op_reduce_l1 = {
     .shape = l1_shape,
     .gradient = l1_gradient,
     .subgradients = l1_subgradients,
-    SUM_FAMILY(18),
+    SUM_FAMILY,
     .fuzz = sum_fuzz,
     .fuzz_types = GG_WIDE_NUMBERS,
 };
@@ -191,7 +214,7 @@ const gg_op gg_op_reduce_sum_square = {
     .versions = {1, 11, 13, 18},
     .shape = squares_shape,
     .gradient = squares_gradient,
-    SUM_FAMILY(18),
+    SUM_FAMILY,
     .is_formula = true,
     .fuzz = squares_fuzz,
     .fuzz_types = GG_WIDE_NUMBERS,

@@ -62,8 +62,9 @@ static number hard_sigmoid(const gg_cpu_point *p) {
 }
 
 static number hard_sigmoid_gradient(const gg_cpu_point *p) {
-    number line = p->alpha * p->x + p->beta;
-    return line > 0 && line < 1 ? p->alpha * p->dy : 0;
+    // x is compared with the kinks, since alpha x may underflow.
+    number zero = -p->beta / p->alpha, one = (number)((1 - (double)p->beta) / p->alpha);
+    return p->x > fmin(zero, one) && p->x < fmax(zero, one) ? p->alpha * p->dy : 0;
 }
 
 static number hard_swish(const gg_cpu_point *p) {
