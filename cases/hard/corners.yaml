@@ -92,3 +92,11 @@
   inputs: {x: {values: [[3e38, 3e38, -3e38], [1, 2, 3], [4, 5, 6]]}}
   parameters: {axes: {dtype: int64, values: [1]}}
   requires_grad: []
+
+# A kernel may skip an ignored sample, or weigh it by 0, which keeps its NaN.
+- name: cross_entropy_ignored_nan
+  op: SoftmaxCrossEntropyLoss
+  attributes: {ignore_index: -100}
+  inputs:
+    scores: {values: [[1, .nan], [0.5, 2], [-1, 0.25], [.nan, 1], [2, 1]]}
+    labels: {dtype: int64, values: [-100, 0, 1, 1, 0]}

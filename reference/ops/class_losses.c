@@ -224,6 +224,17 @@ static void entropy_gradient(gg_builder *b, gg_backward *g) {
     gg_set_gradient(b, g, 0, gg_add(b, d, gg_mul(b, softmax, gg_add(b, minus_sum, v.amount))));
 }
 
+// A kernel may skip an ignored sample, or weigh it by 0, which keeps a NaN.
+static void entropy_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
+    gg_lanes lanes = gg_along(call)->lanes;
+    for (int64_t lane = 0; !dy[1] && gg_has(call, "ignore_index") && lane < lanes.count; lane++)
+        for (int64_t i = 0, at = gg_lane_start(lanes, lane); i < lanes.length;
+             i++, at += lanes.step)
+            if (isnan(call->out[1]->real[at]) &&
+                call->in[1]->integer[lane] == gg_int(call, "ignore_index"))
+                gg_nan_kink(kinks, (gg_place){0, at});
+}
+
 const gg_op gg_op_softmax_cross_entropy_loss = {
     .name = "SoftmaxCrossEntropyLoss",
     .versions = {12, 13},
@@ -234,5 +245,6 @@ const gg_op gg_op_softmax_cross_entropy_loss = {
     .gradient = entropy_gradient,
     .is_formula = true,
     .bound = entropy_bound,
+    .subgradients = entropy_subgradients,
     LOSS_FAMILY,
 };

@@ -42,21 +42,23 @@ struct Div {
     __device__ static float left(float, float b, float dy) {
         return dy / b;
     }
+    // In double, since the slope may overflow where the gradient does not.
     __device__ static float right(float a, float b, float dy) {
-        return -dy * (a / b / b);
+        return float(-dy * (double(a / b) / b));
     }
 };
 
-// As in PyTorch, neither gradient multiplies 0 by an infinity.
+// As in PyTorch, neither gradient multiplies 0 by an infinity. The slopes are in double, as Div's
+// is.
 struct Pow {
     __device__ float operator()(float a, float b) const {
         return powf(a, b);
     }
     __device__ static float left(float a, float b, float dy) {
-        return b == 0 ? 0 : dy * (b * powf(a, b - 1));
+        return b == 0 ? 0 : float(dy * (b * pow(double(a), b - 1.0)));
     }
     __device__ static float right(float a, float b, float dy) {
-        return a == 0 && b >= 0 ? 0 : dy * (powf(a, b) * logf(a));
+        return a == 0 && b >= 0 ? 0 : float(dy * (double(powf(a, b)) * logf(a)));
     }
 };
 

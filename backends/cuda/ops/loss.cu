@@ -81,9 +81,10 @@ template <bool from_scores> void class_loss_backward(Call &call) {
     int64_t classes = samples.classes;
     for_each(call, call.input(0).count(), [=] __device__(int64_t i) {
         int64_t sample = i / classes, label = labels.integer(sample);
-        float amount = dy[sample] * weights[sample] / (divisor ? divisor[0] : 1);
+        float amount =
+            label == ignored ? 0 : dy[sample] * weights[sample] / (divisor ? divisor[0] : 1);
         float share = expf(log_p[i]), hit = i % classes == label;
-        dx.store(i, label == ignored ? 0 : amount * ((from_scores ? share : 0) - hit));
+        dx.store(i, amount * ((from_scores ? share : 0) - hit));
     });
 }
 
