@@ -82,5 +82,5 @@ gg_fuzz_product gg_pick_layer(gg_fuzz *f) {
 }
 
 void gg_fuzz_spend_on_steps(gg_fuzz *f, int64_t steps) {
-    gg_fuzz_spend(f, (double)steps * (2048 + 16 * (double)steps));
+    gg_fuzz_spend(f, (double)steps * (6144 + 16 * (double)steps));
 }

@@ -104,17 +104,18 @@ int64_t gg_pick_blocks(gg_fuzz *f, int64_t block) {
 
 // Sets `axis` and `block_size`, and gives the shapes of x and of its scale.
 static gg_shape pick_layout(gg_fuzz *f, gg_shape *x) {
-    enum { PER_TENSOR, PER_AXIS, PER_BLOCK };
+    enum { PER_TENSOR, PER_AXIS, PER_BLOCK, AS_WEIGHTS };
     int grain = gg_pick_index(f, "scales",
-                              gg_fuzz_has(f, "block_size") ? "one|along an axis|in blocks"
-                              : gg_fuzz_has(f, "axis")     ? "one|along an axis"
-                                                           : "one");
-    *x = gg_pick_shape(f, grain != PER_TENSOR, 4);
+                              gg_fuzz_has(f, "block_size")
+                                  ? "one|along an axis|in blocks|in blocks of a matrix's rows"
+                              : gg_fuzz_has(f, "axis") ? "one|along an axis"
+                                                       : "one");
+    *x = grain == AS_WEIGHTS ? gg_pick_shape(f, 2, 2) : gg_pick_shape(f, grain != PER_TENSOR, 4);
     gg_shape scale = GG_SCALAR_SHAPE;
     if (grain == PER_AXIS) {
         scale = GG_SHAPE(x->dim[gg_fuzz_axis(f, x->rank)]);
-    } else if (grain == PER_BLOCK) {
-        int axis = gg_fuzz_axis(f, x->rank);
+    } else if (grain != PER_TENSOR) {
+        int axis = grain == AS_WEIGHTS ? 1 : gg_fuzz_axis(f, x->rank);
         int64_t block = gg_pick_int(f, "block_size", "2|1|3|16|32|33|128|256");
         if (!f->source)
             x->dim[axis] = gg_pick_blocks(f, block);

@@ -257,7 +257,8 @@ gg_fuzz_convolution gg_pick_convolution(gg_fuzz *f, gg_window_use use, const cha
                         : gg_batched_shape(groups * filters, channels / groups, &w.kernel);
     c.y = gg_batched_shape(c.x.dim[0], groups * filters, spreads ? &w.image : &w.places);
     c.depth = channels / groups * gg_shape_count(&w.kernel);
-    gg_fuzz_spend(f, reads_of(&c.x, &w) * (double)(filters + 8));
+    gg_fuzz_spend(f, reads_of(&c.x, &w) * (double)(filters + 8) +
+                         1024 * (double)(c.x.dim[0] * groups));
     return c;
 }
 
@@ -268,7 +269,8 @@ gg_fuzz_convolution gg_fuzz_convolve(gg_fuzz *f, gg_window_use use, const char *
         "large_products|cancelling|{normal: [0, 0.001]}"};
     gg_fuzz_convolution c = gg_pick_convolution(f, use, axes);
     bool is_cropped = use == GG_WINDOW_SPREADS && (gg_node_attribute(&f->node, "pads") ||
-        gg_node_attribute(&f->node, "auto_pad") || gg_node_attribute(&f->node, "output_shape"));
+                                                   gg_node_attribute(&f->node, "auto_pad") ||
+                                                   gg_node_attribute(&f->node, "output_shape"));
     gg_fuzz_input(f, "X", c.x, is_cropped ? &numbers : &gg_summed_values);
     gg_fuzz_input(f, "W", c.weights, &numbers);
     if (gg_fuzz_wants(f, "B"))
@@ -285,27 +287,27 @@ gg_shape gg_pick_pool(gg_fuzz *f) {
     return x;
 }
 
+typedef enum { INSIDE, WHOLE, TINY, POINT, OVER_THE_EDGES } region_form;
+
 // The two ends of a region along an axis of `size` cells, in 64ths of a cell.
-static void pick_ends(gg_fuzz *f, int64_t size, int64_t index, int64_t ends[2]) {
-    enum { INSIDE, WHOLE, TINY, POINT, OVER_THE_EDGES };
-    int form = gg_pick_index(f, "regions lie",
-                             "inside|on the whole image|within a cell|on a point|over the edges");
+static void draw_ends(const gg_fuzz *f, region_form form, int64_t size, int64_t index,
+                      int64_t ends[2]) {
     int64_t last = 64 * (size - 1), margin = form == OVER_THE_EDGES ? 32 * size + 128 : 0;
     ends[0] = form == WHOLE ? 0 : gg_fuzz_random(f, "first corner", index, -margin, last);
     ends[1] = form == WHOLE   ? last
               : form == POINT ? ends[0]
                               : gg_fuzz_random(f, "last corner", index, ends[0],
                                                form == TINY ? ends[0] + 63 : last + margin);
-    bool is_whole = form != TINY && !gg_pick_flag(f, "corners between cells");
-    for (int k = 0; is_whole && k < 2; k++)
-        ends[k] -= ends[k] % 64;
 }
 
 // Every floating type holds the indices up to 256, and corners within 60,000.
 int64_t gg_fuzz_regions(gg_fuzz *f, const gg_shape *x, bool is_indexed) {
     int64_t count = x->dim[0] ? gg_pick_size(f, "regions") : 0, width = 4 + is_indexed;
     double scale = gg_fuzz_attribute(f, "spatial_scale");
-    if (!gg_fuzz_spend(f, 256 * (double)count))
+    region_form form = (region_form)gg_pick_index(
+        f, "regions lie", "inside|on the whole image|within a cell|on a point|over the edges");
+    int64_t grain = form == TINY || gg_pick_flag(f, "corners between cells") ? 1 : 64;
+    if (!gg_fuzz_spend(f, 1024 * (double)count))
         return count;
     double *rois = GG_NEW(f->arena, double, count *width);
     for (int64_t i = 0; i < count; i++) {
@@ -314,9 +316,10 @@ int64_t gg_fuzz_regions(gg_fuzz *f, const gg_shape *x, bool is_indexed) {
             corners[-1] = (double)gg_fuzz_random(f, "image", i, 0, MIN(x->dim[0] - 1, 256));
         for (int axis = 0; axis < 2; axis++) {
             int64_t ends[2];
-            pick_ends(f, x->dim[3 - axis], 2 * i + axis, ends);
+            draw_ends(f, form, x->dim[3 - axis], 2 * i + axis, ends);
             for (int k = 0; k < 2; k++)
-                corners[2 * k + axis] = fmin(fmax((double)ends[k] / 64 / scale, -6e4), 6e4);
+                corners[2 * k + axis] =
+                    fmin(fmax((double)(ends[k] - ends[k] % grain) / 64 / scale, -6e4), 6e4);
         }
     }
     gg_fuzz_hold_floats(f, gg_fuzz_input(f, "rois", GG_SHAPE(count, width), NULL), rois);

@@ -240,10 +240,18 @@ gg_status gg_recurrence_expand(gg_builder *b, gg_expansion *e, const gg_recurren
     return GG_OK;
 }
 
+// Few kernels take these attributes, so most cases are without.
+static bool is_unusual(gg_fuzz *f, const char *name) {
+    if (gg_fuzz_has(f, name) && gg_equal(gg_pick_rarely(f, name, "no|yes", 2), "yes"))
+        return true;
+    gg_fuzz_omit(f, name);
+    return false;
+}
+
 // Gates stay within 0 and 1, so that no state explodes. Affine and ScaledTanh have no defaults in
 // the specification. With `parameters`, the two directions get different ones.
 static void fuzz_activations(gg_fuzz *f, const gg_recurrence *kind, int directions) {
-    if (!gg_fuzz_wants(f, "activations"))
+    if (!is_unusual(f, "activations"))
         return;
     const char *gate = kind->gates > 1 ? gg_pick(f, "gates", "Sigmoid|HardSigmoid") : NULL;
     const char *other = gg_pick(f, "activation",
@@ -311,8 +319,12 @@ void gg_recurrence_fuzz(gg_fuzz *f, const gg_recurrence *kind) {
     if (gg_fuzz_wants(f, "P"))
         gg_fuzz_weights(f, "P", GG_SHAPE(l.directions, PEEPHOLE_GATES * l.hidden), 8);
     fuzz_activations(f, kind, l.directions);
+    if (kind->states == 1 && is_unusual(f, "clip")) // whether it holds LSTM's cell is open
+        gg_fuzz_float(f, "clip", gg_pick_real(f, "the clip", "0.5|3"));
+    if (is_unusual(f, "input_forget"))
+        gg_fuzz_int(f, "input_forget", 1);
     gg_fuzz_spend_on_steps(f, l.directions * l.steps * kind->gates);
     f->outputs = gg_pick_flag(f, "no last state") ? 1 : 1 + kind->states;
-    gg_fuzz_spend(f, (double)(l.directions * l.steps * l.batch) * (double)rows *
-                         (double)(l.width + l.hidden));
+    gg_fuzz_spend(f, (double)(l.directions * l.batch) *
+                         (2048 + (double)(l.steps * rows) * (double)(l.width + l.hidden)));
 }

@@ -46,8 +46,7 @@ gg_value *gg_cell_gate(gg_builder *b, const gg_cell *cell, int k, gg_value *x);
 
 #define GG_RECURRENT_ATTRIBUTES                                                                    \
     {"activation_alpha", GG_FLOAT_LIST}, {"activation_beta", GG_FLOAT_LIST},                       \
-        {"activations", GG_TEXT_LIST},                                                             \
-        {"clip", GG_FLOAT, .no_default = true, .tries = "default|0.5|3"},                          \
+        {"activations", GG_TEXT_LIST}, {"clip", GG_FLOAT, .no_default = true},                     \
         {"direction", GG_TEXT, .choices = "forward|reverse|bidirectional"},                        \
         {"hidden_size", GG_INT, .no_default = true}, {"layout", GG_INT, .since = 14}, {            \
         "output_sequence", GG_INT, .until = 7                                                      \

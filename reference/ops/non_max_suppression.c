@@ -155,7 +155,7 @@ static void suppression_fuzz(gg_fuzz *f) {
     if (gg_fuzz_wants(f, "score_threshold"))
         gg_fuzz_float(f, "score_threshold",
                       (double)gg_pick_within(f, "least score", lowest - 1, lowest + scores) + 0.5);
-    gg_fuzz_spend(f, 64 * (double)scores * (double)(4 + MIN(most, count)));
+    gg_fuzz_spend(f, 64 * (double)scores * (double)(32 + MIN(most, count)));
 }
 
 const gg_op gg_op_non_max_suppression = {

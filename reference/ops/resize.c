@@ -642,7 +642,9 @@ static gg_status resize_upgrade(gg_builder *b, gg_expansion *e) {
 // Gives x, and the axes to resize in rising order.
 static int pick_resized(gg_fuzz *f, gg_shape *x, int64_t *axes) {
     enum { CHANNELS_FIRST, CHANNELS_LAST, ANY_AXES };
-    int layout = gg_pick_index(f, "layout", "channels first|channels last|any axes"), count = 0;
+    static const char layouts[] = "channels first|channels last|any axes";
+    gg_pick_rarely(f, "layout", layouts, 2);
+    int layout = gg_pick_index(f, "layout", layouts), count = 0;
     *x = layout == ANY_AXES ? gg_pick_filled_shape(f, 1, 4) : gg_pick_image(f, "2|1|3");
     int first = layout == CHANNELS_FIRST ? 2 : layout == CHANNELS_LAST;
     for (int axis = first; axis < x->rank - (layout == CHANNELS_LAST); axis++)
@@ -689,6 +691,8 @@ static bool pick_method(gg_fuzz *f) {
     gg_fuzz_omit(f, nearest ? "antialias" : "nearest_mode");
     if (nearest)
         gg_fuzz_omit(f, "exclude_outside");
+    else if (f->version >= 11)
+        gg_pick_rarely(f, "exclude_outside", "default|1", 2);
     return crops;
 }
 
@@ -699,7 +703,9 @@ static void resize_fuzz(gg_fuzz *f) {
     double scales[GG_MAX_RANK], cells = 1;
     bool is_resized[GG_MAX_RANK] = {0}, crops = pick_method(f);
     int resized = pick_resized(f, &x, axes);
-    bool is_listed = gg_fuzz_wants(f, "axes"), is_sized = crops || gg_fuzz_wants(f, "sizes");
+    bool is_listed =
+        gg_fuzz_has(f, "axes") && gg_equal(gg_pick_rarely(f, "axes", "no|yes", 2), "yes");
+    bool is_sized = crops || gg_fuzz_wants(f, "sizes");
     int count = is_listed ? resized : x.rank;
     for (int i = 0; i < resized; i++)
         is_resized[is_listed ? i : axes[i]] = true;

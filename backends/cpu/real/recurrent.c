@@ -17,6 +17,7 @@ typedef struct {
     int64_t steps, batch, directions, hidden, width; // `width` is that of all the gates
     gg_cpu_shape input_shapes[INPUTS], output_shapes[OUTPUTS];
     tensors values, d;
+    const gg_cpu_array *lengths; // or NULL
 } network;
 
 // One sample in one direction. The arrays have a row for each step, in the order of the steps.
@@ -75,6 +76,9 @@ static network read_network(gg_cpu_call *call) {
     for (int32_t i = 0; i < INPUTS; i++)
         if (i != LENGTHS)
             n.values.inputs[i] = as_input(call, &n, i, gg_cpu_optional(call, i));
+    n.lengths = gg_cpu_integers(call, NULL, LENGTHS);
+    gg_cpu_require(call, !n.lengths || n.lengths->count == n.batch,
+                   "there must be a length for each sample");
     return n;
 }
 
@@ -127,10 +131,7 @@ static gg_cpu_layer read_layer(gg_cpu_call *call, const network *n, int64_t dire
 }
 
 static int64_t length_of(gg_cpu_call *call, const network *n, int64_t sample) {
-    const gg_cpu_array *lengths = gg_cpu_integers(call, NULL, LENGTHS);
-    gg_cpu_require(call, !lengths || lengths->count == n->batch,
-                   "there must be a length for each sample");
-    int64_t length = lengths ? ((int64_t *)lengths->data)[sample] : n->steps;
+    int64_t length = n->lengths ? ((int64_t *)n->lengths->data)[sample] : n->steps;
     if (length == 0)
         gg_cpu_decline(call, "implementations differ on the last state of an empty sequence");
     return length;
