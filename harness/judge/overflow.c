@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static bool has_overflowed(const gg_tensor *tensor) {
+bool gg_has_overflowed(const gg_tensor *tensor) {
     for (int64_t i = 0; tensor && gg_is_real(tensor->type) && i < tensor->count; i++)
         if (!isfinite(tensor->real[i]))
             return true;
@@ -16,7 +16,7 @@ bool gg_follows_overflow(gg_device_run *run, const gg_operation *operation,
         return false;
     bool follows = false;
     for (int k = 0; k < operation->forward->output_count; k++)
-        follows |= has_overflowed(GG_COTANGENTS(operation, inputs)[k]);
+        follows |= gg_has_overflowed(GG_COTANGENTS(operation, inputs)[k]);
     if (follows && !run->overflow)
         run->overflow = gg_format(run->arena, "the gradient overflows on its way to node '%s'",
                                   operation->forward->call.node->name);
@@ -40,7 +40,7 @@ void gg_discard_overflowed_gradients(const gg_device_run *run, gg_verdict *verdi
     const gg_traced_case *traced = run->traced;
     bool skipped = false;
     for (int i = 0; verdict->tensors && i < traced->target_count; i++)
-        skipped |= traced->targets[i].source && has_overflowed(run->actual[i]);
+        skipped |= traced->targets[i].source && gg_has_overflowed(run->actual[i]);
     for (int i = 0; skipped && i < traced->target_count; i++) {
         gg_tensor_verdict *v = &verdict->tensors[i];
         if (traced->targets[i].source && v->status == GG_TENSOR_UNJUDGED) {

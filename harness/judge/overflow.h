@@ -4,6 +4,9 @@
 
 #include "harness/judge/end_to_end/verdict.h"
 
+// Whether it is a real tensor with an infinity or a NaN. It may be NULL.
+bool gg_has_overflowed(const gg_tensor *tensor);
+
 // Whether this is a backward step, in training, that was given an infinite or NaN cotangent.
 bool gg_follows_overflow(gg_device_run *run, const gg_operation *operation,
                          gg_tensor *const *inputs);

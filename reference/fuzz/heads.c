@@ -24,6 +24,8 @@ void gg_fuzz_scores(gg_fuzz *f, gg_fuzz_tensor *q, gg_fuzz_tensor *k, gg_fuzz_te
                                            {"{uniform: [2, 4]}", "{uniform: [3, 6]}"},
                                            {"large_products", "large_products"}};
     int kind = gg_pick_index(f, "scores", "plain|sharp|very negative|very positive|huge products");
+    if (kind == GG_COUNT(fills) - 1) // so that the scores themselves stay within float16's range
+        gg_fuzz_set(f, GG_A_FLOAT("scale", 0.005));
     q->fill = fills[kind][0];
     k->fill = fills[kind][1];
     if (past)

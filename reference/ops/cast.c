@@ -124,7 +124,7 @@ static gg_status cast_bound(const gg_call *call, gg_tensor **scale) {
     const cast_plan *plan = call->plan;
     const gg_tensor *x = call->in[0];
     if (!plan->rounds && gg_is_floating(plan->to) == gg_is_floating(x->type)) {
-        bool backend_rounds = x->type == GG_FLOAT64 && plan->to == GG_FLOAT32;
+        bool backend_rounds = x->type == GG_FLOAT64 && plan->to != GG_FLOAT64;
         return backend_rounds ? gg_bound_rounded(call, scale) : GG_OK;
     }
     for (int64_t i = 0; i < x->count; i++) {

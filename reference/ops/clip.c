@@ -108,16 +108,19 @@ static gg_status clip_bound(const gg_call *call, gg_tensor **scale) {
 // Only version 13 says what limits that cross do.
 static void clip_fuzz(gg_fuzz *f) {
     bool is_real = gg_is_real(f->type), is_unsigned = GG_TYPE_BIT(f->type) & GG_UNSIGNED;
-    const char *limits[] = {[LOW] = is_real       ? "-1|0|{uniform: [-2, 0]}|-1000|-.inf"
+    const char *limits[] = {[LOW] = is_real       ? "-1|0|{uniform: [-2, 0]}|-1000"
                                     : is_unsigned ? "1|0"
                                                   : "-2|1|-128",
-                            [HIGH] = is_real ? "1|6|0|{uniform: [0, 2]}|1000|.inf" : "3|1|127"};
+                            [HIGH] = is_real ? "1|6|0|{uniform: [0, 2]}|1000" : "3|1|127"};
     gg_fuzz_input(f, "input", gg_pick_shape(f, 0, 5), &gg_any_values);
     bool crosses = f->version >= 13 && gg_pick_rare_flag(f, "crossed limits", 3);
-    for (int k = LOW; k <= HIGH && f->version >= 11; k++)
+    for (int k = LOW; k <= HIGH && f->version >= 11; k++) {
+        const char *fills = limits[crosses ? LOW + HIGH - k : k];
+        if (is_real && !crosses)
+            fills = gg_format(f->arena, "%s|%s.inf", fills, k == LOW ? "-" : "");
         if (gg_fuzz_wants(f, limit_names[k]))
-            gg_fuzz_input(f, limit_names[k], GG_SCALAR_SHAPE,
-                          gg_fills_of(f, limits[crosses ? LOW + HIGH - k : k]));
+            gg_fuzz_input(f, limit_names[k], GG_SCALAR_SHAPE, gg_fills_of(f, fills));
+    }
 }
 
 const gg_op gg_op_clip = {

@@ -41,8 +41,10 @@ static void mod_gradient(gg_builder *b, gg_backward *g) {
     if (g->wants[0])
         gg_unbroadcast(b, g, 0, g->dy[0]);
     if (g->wants[1]) {
-        gg_value *minus_n = gg_unary(b, "Round", gg_div(b, gg_sub(b, g->y[0], g->x[0]), g->x[1]));
-        gg_unbroadcast(b, g, 1, gg_mul(b, g->dy[0], minus_n));
+        gg_value *y = gg_widen(b, g->y[0]), *a = gg_widen(b, g->x[0]), *dy = gg_widen(b, g->dy[0]);
+        gg_value *divisor = gg_widen(b, g->x[1]);
+        gg_value *minus_n = gg_unary(b, "Round", gg_div(b, gg_sub(b, y, a), divisor));
+        gg_set_gradient(b, g, 1, gg_sum_to(b, gg_mul(b, dy, minus_n), &g->x[1]->shape));
     }
 }
 

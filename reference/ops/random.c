@@ -78,13 +78,13 @@ static gg_status normal_forward(gg_call *call) {
 const gg_op gg_op_random_normal = {
     .name = "RandomNormal",
     .forward = normal_forward,
-    SHAPED({"mean", GG_FLOAT, 0}, {"scale", GG_FLOAT, 1, .tries = "default|0|2.5"}),
+    SHAPED({"mean", GG_FLOAT, 0}, {"scale", GG_FLOAT, 1, .tries = "default|0.01|2.5"}),
 };
 
 const gg_op gg_op_random_normal_like = {
     .name = "RandomNormalLike",
     .forward = normal_forward,
-    LIKE({"mean", GG_FLOAT, 0}, {"scale", GG_FLOAT, 1, .tries = "default|0|2.5"}),
+    LIKE({"mean", GG_FLOAT, 0}, {"scale", GG_FLOAT, 1, .tries = "default|0.01|2.5"}),
 };
 
 static gg_status uniform_forward(gg_call *call) {
@@ -98,13 +98,13 @@ static gg_status uniform_forward(gg_call *call) {
 const gg_op gg_op_random_uniform = {
     .name = "RandomUniform",
     .forward = uniform_forward,
-    SHAPED({"low", GG_FLOAT, 0, .tries = "default|-3|1"}, {"high", GG_FLOAT, 1}),
+    SHAPED({"low", GG_FLOAT, 0, .tries = "default|-3|0.25"}, {"high", GG_FLOAT, 1}),
 };
 
 const gg_op gg_op_random_uniform_like = {
     .name = "RandomUniformLike",
     .forward = uniform_forward,
-    LIKE({"low", GG_FLOAT, 0, .tries = "default|-3|1"}, {"high", GG_FLOAT, 1}),
+    LIKE({"low", GG_FLOAT, 0, .tries = "default|-3|0.25"}, {"high", GG_FLOAT, 1}),
 };
 
 static gg_status bernoulli_shape(gg_call *call) {

@@ -106,16 +106,38 @@ static gg_tensor **flushed_inputs(const gg_node_check *c) {
     return any ? inputs : NULL;
 }
 
+// A backward kernel need not read a result that has overflowed its type: it may compute it anew,
+// and wider. NULL if none has.
+static gg_tensor **inputs_before_overflow(const gg_node_check *c) {
+    const gg_operation *node = c->operation->role == GG_BACKWARD ? c->operation->forward : NULL;
+    const gg_tensor *stored = node && node->role == GG_KERNEL ? c->inputs[node->input_count] : NULL;
+    gg_call call;
+    gg_tensor *y;
+    if (!stored || !gg_is_real(stored->type) || !gg_has_overflowed(stored) ||
+        gg_evaluate(c->arena, node, c->inputs, &call) != GG_OK ||
+        gg_tensor_copy(stored, &y) != GG_OK)
+        return NULL;
+    gg_tensor **inputs =
+        gg_arena_copy(c->arena, c->inputs, c->operation->input_count, sizeof(gg_tensor *));
+    inputs[node->input_count] = gg_tensor_keep(c->arena, y);
+    for (int64_t i = 0; i < y->count; i++)
+        y->real[i] = isinf(y->real[i]) ? call.out[0]->real[i] : y->real[i];
+    return inputs;
+}
+
 gg_status gg_node_compare(gg_node_check *c, const gg_attempt *attempt, gg_finding *finding) {
+    gg_tensor **(*const other_inputs[])(const gg_node_check *) = {flushed_inputs,
+                                                                  inputs_before_overflow};
     GG_TRY(compare_on_inputs(c, attempt, finding));
-    gg_node_check flushed = *c;
-    if (!gg_is_wrong(finding) || !(flushed.inputs = flushed_inputs(c)))
-        return GG_OK;
-    flushed.noisy = NULL;
-    gg_finding second;
-    if (gg_node_expect(&flushed) == GG_OK && gg_node_bound(&flushed) == GG_OK &&
-        compare_on_inputs(&flushed, attempt, &second) == GG_OK && !gg_is_wrong(&second))
-        *finding = second;
+    for (int i = 0; i < GG_COUNT(other_inputs) && gg_is_wrong(finding); i++) {
+        gg_node_check other = *c;
+        gg_finding second;
+        other.noisy = NULL;
+        if ((other.inputs = other_inputs[i](c)) && gg_node_expect(&other) == GG_OK &&
+            gg_node_bound(&other) == GG_OK &&
+            compare_on_inputs(&other, attempt, &second) == GG_OK && !gg_is_wrong(&second))
+            *finding = second;
+    }
     return GG_OK;
 }
 

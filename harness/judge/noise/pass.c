@@ -71,16 +71,23 @@ static bool passes_through(const gg_operation *kernel) {
 }
 
 // A Cast there and straight back asks for the rounding, so that one cannot be put off.
+static bool casts_back(const state *s, const gg_operation *kernel) {
+    return gg_starts_with(kernel->call.op->name, "Cast") && !kernel->call.emitted &&
+           s->traces[kernel->inputs[0]->id].is_only_cast;
+}
+
 static const trace *trace_at(const state *s, const gg_operation *kernel, int k) {
-    if (!kernel->inputs[k] || gg_input_is(&kernel->call, k, GG_SHAPING | GG_UNREAD))
-        return NULL;
-    const trace *t = &s->traces[kernel->inputs[k]->id];
-    return t->is_only_cast && gg_equal(kernel->call.op->name, "Cast") ? NULL : t;
+    bool is_read = kernel->inputs[k] && !gg_input_is(&kernel->call, k, GG_SHAPING | GG_UNREAD);
+    return is_read && !casts_back(s, kernel) ? &s->traces[kernel->inputs[k]->id] : NULL;
 }
 
 static gg_status prepare(void *data, gg_arena *arena, const gg_operation *kernel,
                          gg_tensor **inputs) {
     const state *s = data;
+    if (casts_back(s, kernel)) {
+        GG_TRY(gg_tensor_rounded(inputs[0], &inputs[0]));
+        gg_tensor_keep(arena, inputs[0]);
+    }
     bool only_moves = kernel->call.op->bound == gg_bound_exact && !kernel->call.op->kink_distance;
     for (int k = 0; !passes_through(kernel) && k < kernel->input_count; k++) {
         const trace *t = trace_at(s, kernel, k);
@@ -115,8 +122,8 @@ static bool is_hidden(const state *s, const gg_operation *kernel, const trace *i
     gg_hiding hiding = s->plan->hiding;
     if (!inputs->made_in || s->context->float64)
         return false;
-    return hiding == GG_HIDDEN_EVERYWHERE ||
-           (hiding == GG_HIDDEN_IN_FORWARD && !gg_operation_is_backward(kernel)) ||
+    bool is_fed = gg_operation_is_backward(kernel) && !gg_operation_is_backward(inputs->made_in);
+    return hiding == GG_HIDDEN_EVERYWHERE || (hiding == GG_HIDDEN_IN_FORWARD && !is_fed) ||
            (hiding != GG_NOTHING_HIDDEN && whole != kernel && inputs->made_in == whole);
 }
 
@@ -238,12 +245,21 @@ static gg_status keep_widths(trace *t, const gg_tensor *y, const gg_kernel_error
 static bool may_stay_wide(const state *s, const gg_operation *kernel, const gg_call *call) {
     const gg_tensor *x = call->in[0], *y = call->out[0];
     bool is_unseen = s->plan->hiding >= GG_HIDDEN_IN_FORWARD || whole_around(s, kernel) != kernel;
-    if (!is_unseen || !gg_starts_with(call->op->name, "Cast") || gg_dtype_bytes(y->type) != 2)
+    if (!is_unseen || !gg_starts_with(call->op->name, "Cast") || gg_dtype_bytes(y->type) != 2 ||
+        is_wanted(s, kernel->outputs[0]))
         return false;
     for (int64_t i = 0; i < y->count; i++)
         if (fabs(gg_tensor_at(x, i) - y->real[i]) > 0)
             return true;
     return false;
+}
+
+// In every other pass it stays just as it was, since a result may be nothing but that rounding.
+static trace put_off_cast(const state *s, gg_call *call, trace t) {
+    for (int64_t i = 0; s->draws.are_shared && i < call->out[0]->count; i++)
+        call->out[0]->real[i] = gg_tensor_at(call->in[0], i);
+    t.is_only_cast = true;
+    return t;
 }
 
 static gg_status perturb(const state *s, const gg_operation *kernel, gg_call *call,
@@ -271,7 +287,7 @@ static gg_status perturb(const state *s, const gg_operation *kernel, gg_call *ca
         if (computes(call, y, &errors[k]))
             *t = (trace){.format = format, .made_in = whole_around(s, kernel)};
         else if (may_stay_wide(s, kernel, call))
-            *t = (trace){.format = format, .made_in = inputs->made_in, .is_only_cast = true};
+            *t = put_off_cast(s, call, (trace){.format = format, .made_in = inputs->made_in});
         if (errors[k].terms)
             GG_TRY(keep_widths(t, y, &errors[k]));
         gg_jitter_by(y, &errors[k], draws_for(s, "result", kernel->id, k));
@@ -289,6 +305,7 @@ static void pass_on(const state *s, const gg_operation *kernel, const gg_call *c
         return;
     *to = *from;
     to->widths = gg_tensor_retain(from->widths);
+    to->is_only_cast = false;
     gg_format_bits own = format_of(s, y->type), source = format_of(s, call->in[0]->type);
     if (own.precision < source.precision &&
         (from->format.precision || gg_rounding_changes(y->type, y->real, y->count)))

@@ -8,7 +8,7 @@
 typedef enum {
     GG_NOTHING_HIDDEN,
     GG_HIDDEN_IN_BODIES,  // those with an input computed in the same body, if that ran whole
-    GG_HIDDEN_IN_FORWARD, // and all of the forward pass
+    GG_HIDDEN_IN_FORWARD, // and all but those of the backward pass that read the forward one
     GG_HIDDEN_EVERYWHERE,
 } gg_hiding;
 

@@ -17,6 +17,9 @@ static const double scale_roundings = 2, scale_spreads = 6;
 // There are many slices, and all of one may have had the same last rounding.
 static const double slice_scale_roundings = 3, slice_scale_spreads = 12;
 
+// Under a limit this wide the expected values are all but zero, and have no scale to be off.
+static const double widest_scale_limit = 100;
+
 static const double mostly = 0.9; // of the squared error
 
 // Over some elements. The signal is the expected value over its noise.
@@ -115,7 +118,7 @@ static void test_slice(scoring *s, int axis, int64_t index) {
     double slope = slice.along / slice.energy;
     double limit = slice_scale_roundings * s->unit +
                    slice_scale_spreads * s->spread * sqrt(s->whole.energy / slice.energy);
-    if (leads(s, GG_TEST_SLICE, fabs(slope) / limit))
+    if (limit < widest_scale_limit && leads(s, GG_TEST_SLICE, fabs(slope) / limit))
         s->scores.finding = gg_format(s->arena, "at index %" PRId64 " of axis %d is %s", index,
                                       axis, scale_text(s->arena, slope, limit));
 }
@@ -134,7 +137,7 @@ static void test_whole(scoring *s) {
     double slope = s->whole.along / energy,
            limit = scale_roundings * s->unit + scale_spreads * s->spread;
     s->scores.slope = slope * slope * energy > mostly * s->whole.squares ? slope : 0;
-    if (leads(s, GG_TEST_SCALE, fabs(slope) / limit))
+    if (limit < widest_scale_limit && leads(s, GG_TEST_SCALE, fabs(slope) / limit))
         s->scores.finding = gg_format(s->arena, "is %s", scale_text(s->arena, slope, limit));
     double of_noise = fmin(limit, fmin(tests->whole * sqrt(s->whole.count / energy),
                                        tests->element / s->scores.signal));

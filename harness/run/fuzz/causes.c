@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 // For each kernel. Past these, the other failures share one file, which is not shrunk.
 enum { MOST_FINDINGS = 6, MOST_SHRUNK = 24, MOST_UNREPEATED = 3 };
@@ -127,16 +128,46 @@ static finding *finding_for(const gg_search *s, gg_search_cause *cause, int job,
     return f;
 }
 
-static void describe_rest(const gg_search *s, gg_search_cause *cause, findings *all) {
+// The last of them on a new instance, after those before it.
+static bool fails_after(const gg_search *s, gg_device *device, gg_strings cases) {
+    gg_run_options options = *s->plan->options;
+    options.unexplained = options.unlocated = true;
+    options.dump = NULL;
+    bool fails = false;
+    gg_device_stop(device);
+    for (int i = 0; i < cases.count; i++) {
+        gg_result result;
+        gg_run_yaml("", cases.items[i], device, &options, &result);
+        fails = gg_outcome_is_failure(result.outcome);
+        gg_result_free(&result);
+    }
+    return fails;
+}
+
+// Enough of the cases that ran before it to make it fail again, or NULL.
+static const char *needed_history(const gg_search *s, gg_search_cause *cause, gg_device *device) {
+    const gg_strings *all = &cause->history;
+    for (int count = 1; count < all->count;) {
+        count = MIN(4 * count, all->count);
+        gg_strings latest = {all->items + all->count - count, count};
+        if (fails_after(s, device, latest))
+            return gg_strings_join(&cause->arena, &latest, "");
+    }
+    return NULL;
+}
+
+static void describe_rest(const gg_search *s, gg_search_cause *cause, gg_device *device,
+                          findings *all) {
     finding *rest = &all->items[MOST_FINDINGS];
-    const gg_fuzzed *first = &s->cases[rest->jobs[0]]->fuzzed;
     bool is_unrepeated = !all->count && all->unrepeated;
+    const char *history = is_unrepeated ? needed_history(s, cause, device) : NULL;
     rest->small =
         (gg_small_case){.title = gg_name_from(
                             &cause->arena, gg_format(&cause->arena, "%s not shrunk", cause->text)),
-                        .yaml = is_unrepeated ? cause->history : first->yaml,
-                        .wording = is_unrepeated ? "only after earlier cases, or only at times"
-                                                 : "in further ways, which were not searched for",
+                        .yaml = history ? history : s->cases[rest->jobs[0]]->fuzzed.yaml,
+                        .wording = history         ? "only after earlier cases"
+                                   : is_unrepeated ? "only at times"
+                                                   : "in further ways, which were not searched for",
                         .mark = "others"};
     all->items[all->count++] = *rest;
 }
@@ -195,7 +226,7 @@ static bool shrink_cause(void *context, int index, gg_device *device) {
         GG_PUSH(&cause->arena, f->jobs, f->count, cause->jobs[i]);
     }
     if (all.items[MOST_FINDINGS].count)
-        describe_rest(s, cause, &all);
+        describe_rest(s, cause, device, &all);
     gg_status status = GG_OK;
     for (int i = 0; i < all.count && status == GG_OK; i++)
         status = deliver(k, cause, &all.items[i], all.count == 1, device);

@@ -136,14 +136,14 @@ static gg_search_case *case_of(gg_search *s, int job) {
     return job < s->job_count ? s->cases[job] : NULL;
 }
 
-static const char *history_of(gg_search *s, const gg_device *device, int instance) {
+static gg_strings history_of(gg_search *s, const gg_device *device, int instance) {
     gg_strings texts = {0};
     for (int64_t i = MAX(s->ended - GG_RECENT_CASES, 0); i < s->ended; i++) {
         const struct gg_recent_case *c = &s->recent[i % GG_RECENT_CASES];
         if (c->device == device && c->instance == instance && c->yaml)
-            gg_strings_add(&s->arena, &texts, c->yaml);
+            gg_strings_add(&s->arena, &texts, gg_text_copy(&s->arena, c->yaml));
     }
-    return gg_strings_join(&s->arena, &texts, "");
+    return texts;
 }
 
 static void add_failure(gg_search *s, int job, const char *text, const gg_device *device) {

@@ -24,9 +24,9 @@ typedef struct gg_search_cause {
     const char *text;
     int *jobs;
     int count;
-    const char *history; // the YAML of one of them, after all that its instance had just run
-    gg_arena arena;      // for what shrinking finds
-    gg_result **found;   // the results of its files in found/
+    gg_strings history; // the YAML of what an instance had just run, and last of one of them
+    gg_arena arena;     // for what shrinking finds
+    gg_result **found;  // the results of its files in found/
     int found_count;
 } gg_search_cause;
 

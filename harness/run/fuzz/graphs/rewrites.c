@@ -90,7 +90,7 @@ static gg_fuzz_tensor *casts(gg_fuzz *f, gg_fuzz_tensor *x) {
     if (type == GG_INT32) // what an integer cannot hold has no defined result
         x = gg_step_unary(f, "Tanh", x);
     gg_fuzz_tensor *y = gg_step_cast(
-        f, type == GG_INT32 ? gg_step_binary(f, "Mul", x, gg_step_number(f, 3)) : x, type);
+        f, type == GG_INT32 ? gg_step_binary(f, "Mul", x, gg_step_number(f, 2.5)) : x, type);
     if (type != GG_BOOL && gg_pick_flag(f, "a node between the casts"))
         y = gg_step_unary(f, "Neg", y);
     return gg_step_cast(f, y, f->real);
