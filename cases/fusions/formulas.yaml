@@ -120,3 +120,41 @@
   graph:
     - {op: Cast, inputs: [x], outputs: [whole], attributes: {to: 6}}
     - {op: Cast, inputs: [whole], outputs: [y], attributes: {to: 1}}
+
+# This round trip rounds, so it does not cancel either.
+- name: cast_to_half_and_back
+  seed: 1
+  opset: 17
+  inputs: {x: {shape: [67]}}
+  requires_grad: []
+  graph:
+    - {op: Cast, inputs: [x], outputs: [half], attributes: {to: float16}}
+    - {op: Cast, inputs: [half], outputs: [y], attributes: {to: float32}}
+
+# A runtime that computes float16 in float32 may never round at the Cast, which shows where the sum
+# cancels.
+- name: cast_to_half_then_cancelled
+  seed: 1
+  opset: 17
+  inputs:
+    x: {shape: [67], fill: {uniform: [3, 3.1]}}
+    offset: {shape: [67], dtype: float16, fill: -3}
+  requires_grad: []
+  graph:
+    - {op: Cast, inputs: [x], outputs: [half], attributes: {to: float16}}
+    - {op: Abs, inputs: [half], outputs: [size]}
+    - {op: Add, inputs: [size, offset], outputs: [y]}
+
+# Tanh is 1 in float16 and just under it in float32, so many elements cross the kink at once.
+- name: saturated_then_truncated
+  seed: 1
+  opset: 17
+  dtypes: [float16]
+  inputs: {x: {shape: [60], fill: {normal: [-4, 1]}}}
+  requires_grad: []
+  graph:
+    - {op: Tanh, inputs: [x], outputs: [t]}
+    - {op: Add, inputs: [t, t], outputs: [twice]}
+    - {op: Cast, inputs: [twice], outputs: [whole], attributes: {to: int32}}
+    - {op: Cast, inputs: [whole], outputs: [steps], attributes: {to: float32}}
+    - {op: ReduceMean, inputs: [steps], outputs: [y]}

@@ -249,7 +249,7 @@ static bool may_stay_wide(const state *s, const gg_operation *kernel, const gg_c
         is_wanted(s, kernel->outputs[0]))
         return false;
     for (int64_t i = 0; i < y->count; i++)
-        if (fabs(gg_tensor_at(x, i) - y->real[i]) > 0)
+        if (fabs(gg_tensor_at(x, i) - gg_round(y->type, gg_tensor_at(x, i))) > 0)
             return true;
     return false;
 }
