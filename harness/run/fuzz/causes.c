@@ -5,6 +5,7 @@
 #include "core/base/file.h"
 #include "core/base/machine.h"
 #include "harness/run/fuzz/shrink_case.h"
+#include "harness/run/known_failures.h"
 #include "reports/spell.h"
 
 #include <math.h>
@@ -130,9 +131,7 @@ static finding *finding_for(const gg_search *s, gg_search_cause *cause, int job,
 
 // The last of them on a new instance, after those before it.
 static bool fails_after(const gg_search *s, gg_device *device, gg_strings cases) {
-    gg_run_options options = *s->plan->options;
-    options.unexplained = options.unlocated = true;
-    options.dump = NULL;
+    gg_run_options options = gg_quiet_options(s->plan->options);
     bool fails = false;
     gg_device_stop(device);
     for (int i = 0; i < cases.count; i++) {
@@ -179,13 +178,13 @@ static void tell(const gg_search_cause *cause, const finding *f, const char *pat
     result->found = gg_text_copy(arena, path);
     if (!is_only)
         result->cause = gg_format(arena, "%s: %s", cause->text, f->small.mark);
-    if (found && found->outcome == GG_OUTCOME_XFAIL) {
+    if (found->outcome == GG_OUTCOME_XFAIL) {
         result->outcome = GG_OUTCOME_XFAIL;
         result->reason = gg_text_copy(arena, found->reason);
     }
 }
 
-// A known failure names the small case, and then covers all that led to it.
+// A known failure names the file in found/, and then covers all that led to it.
 static gg_status deliver(shrinking *k, gg_search_cause *cause, const finding *f, bool is_only,
                          gg_device *device) {
     gg_arena *arena = &cause->arena;
@@ -195,13 +194,14 @@ static gg_status deliver(shrinking *k, gg_search_cause *cause, const finding *f,
     const char *comment = gg_format(arena, ", on %s: %s.\n# It fails %s.", device->backend->name,
                                     gg_spell_line(arena, cause->text), f->small.wording);
     GG_TRY(gg_search_write(path, comment, f->small.yaml));
-    gg_result *found = f->small.name ? GG_NEW(arena, gg_result, 1) : NULL;
-    if (found) {
-        gg_run_options options = *s->plan->options;
-        options.dump = NULL;
-        gg_run_yaml(path, f->small.yaml, device, &options, found);
-        GG_PUSH(arena, cause->found, cause->found_count, found);
-    }
+    gg_result *found = GG_NEW(arena, gg_result, 1);
+    gg_run_options options = gg_quiet_options(s->plan->options);
+    gg_run_yaml(path, f->small.name ? f->small.yaml : s->cases[f->jobs[0]]->fuzzed.yaml, device,
+                &options, found);
+    found->name = f->small.title;
+    gg_known_failures_apply(&s->plan->options->known_failures,
+                            &(gg_case){.name = found->name, .family = found->name}, found);
+    GG_PUSH(arena, cause->found, cause->found_count, found);
     pthread_mutex_lock(k->results_lock);
     for (int i = 0; i < f->count; i++)
         tell(cause, f, path, is_only, found, &k->results[f->jobs[i]]);

@@ -14,7 +14,7 @@ typedef struct gg_series {
     int64_t refused;   // draws that gave no valid case
     char refusal[256]; // why the last did not
     int most_choices;  // of a case
-    bool is_unlisted;    // by the backend, which will then hardly run it
+    bool is_unlisted;  // by the backend, which will then hardly run it
     bool is_over;      // no draw gave a valid case
 } gg_series;
 

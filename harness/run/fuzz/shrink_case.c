@@ -38,6 +38,14 @@ void gg_run_yaml(const char *path, const char *yaml, gg_device *device,
     gg_arena_free(&arena);
 }
 
+gg_run_options gg_quiet_options(const gg_run_options *options) {
+    gg_run_options quiet = *options;
+    quiet.unexplained = true;
+    quiet.known_failures = (gg_rules){0};
+    quiet.dump = NULL;
+    return quiet;
+}
+
 // A cause that no node is blamed for may hold the case's name.
 static bool fails(shrinker *s, const gg_draft *draft, const char *name, int64_t seed) {
     gg_arena *arena = draft->f.arena;
@@ -335,13 +343,10 @@ bool gg_shrink_fuzzed(gg_arena *arena, const gg_fuzzed *failed, int64_t seed, co
                   .failed = failed,
                   .cause = cause,
                   .device = device,
-                  .options = *options,
+                  .options = gg_quiet_options(options),
                   .deadline = deadline,
                   .choices = failed->choices,
                   .seed = seed};
-    s.options.unexplained = true;
-    s.options.known_failures = (gg_rules){0};
-    s.options.dump = NULL;
     gg_arena scratch = {0};
     *small = (gg_small_case){0};
     bool repeats = shrink(&s, &scratch, small);

@@ -8,6 +8,9 @@
 void gg_run_yaml(const char *path, const char *yaml, gg_device *device,
                  const gg_run_options *options, gg_result *result);
 
+// For a run that only asks how a case fails: no known failures, no explanation and no dump.
+gg_run_options gg_quiet_options(const gg_run_options *options);
+
 typedef struct gg_small_case {
     const char *mark;  // what tells it from the other bugs of its kernel: its needs, or its nodes
     const char *title; // from the cause and the mark; the case's name, if it fails under it
