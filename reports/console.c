@@ -20,6 +20,7 @@ enum {
     FEW_FAILURES = 8,   // up to here, none is folded
     CAUSES_SHOWN = 20,
     REMARKS_SHOWN = 12,
+    REMARKS_OF_A_SEARCH = 2,
 };
 
 static const char red[] = "\033[1;31m", green[] = "\033[32m", yellow[] = "\033[33m",
@@ -126,7 +127,10 @@ void gg_write_text(FILE *file, const gg_digest *digest, bool in_colour, bool wit
     put_failures(&out, digest);
     if (with_errors)
         put_causes(&out, digest->arena, &digest->errors);
-    put_lines(&out, gg_describe_remarks(digest, REMARKS_SHOWN), NULL);
+    put_lines(&out,
+              gg_describe_remarks(digest, json_object_get(digest->run, "fuzz") ? REMARKS_OF_A_SEARCH
+                                                                               : REMARKS_SHOWN),
+              NULL);
     put_lines(&out, gg_describe_fuzz(digest->arena, digest->run), NULL);
     put_lines(&out, gg_describe_changes(digest, CAUSES_SHOWN), bold);
     const char *totals = gg_describe_totals(digest);

@@ -27,11 +27,12 @@ long long gg_fuzz_unlisted(const json_t *run, gg_outcome outcome) {
 }
 
 // Rounded down, so that 100% means all.
-static const char *share_of(gg_arena *arena, const json_t *run, const char *kind) {
+static const char *share_of(gg_arena *arena, const json_t *run, const char *kind,
+                            const char *words) {
     long long possible = total_of(run, kind),
               judged = total_of(run, gg_format(arena, "%s_judged", kind));
     return gg_format(arena, "%s of %s %s (%d%%)", gg_spell_count(arena, judged),
-                     gg_spell_count(arena, possible), kind,
+                     gg_spell_count(arena, possible), words,
                      possible > 0 ? (int)(100.0 * (double)judged / (double)possible) : 0);
 }
 
@@ -58,9 +59,10 @@ gg_strings gg_describe_fuzz(gg_arena *arena, const json_t *run) {
                   operators ? gg_spell_amount(arena, operators, "operator") : "",
                   gg_spell_count(arena, total_of(run, "judged"))));
     gg_strings_add(arena, &lines,
-                   gg_format(arena, "covered     %s%s of features, and %s",
+                   gg_format(arena, "covered     %s%s, and %s",
                              json_array_size(json_object_get(run, "runs")) > 1 ? "at least " : "",
-                             share_of(arena, run, "pairs"), share_of(arena, run, "triples")));
+                             share_of(arena, run, "pairs", "pairs of features"),
+                             share_of(arena, run, "triples", "triples")));
     if (unjudged.count && operators)
         gg_strings_add(arena, &lines,
                        gg_format(arena, "%12snothing of %s", "",
