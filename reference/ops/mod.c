@@ -70,12 +70,18 @@ static double mod_kink_distance(const gg_call *call) {
     return nearest;
 }
 
-// Where there is no remainder, there is no whole quotient either.
+// A gradient is open where there is no remainder, and the divisor's also where the type cannot hold
+// the quotient.
 static void mod_subgradients(const gg_call *call, const gg_tensor *const *dy, gg_kinks *kinks) {
     (void)dy;
-    for (int64_t i = 0; i < call->out[0]->count; i++)
-        for (int k = 0; k < 2 && !isfinite(call->out[0]->real[i]); k++)
-            gg_nan_kink(kinks, (gg_place){k, gg_operand_position(call, k, i)});
+    double largest = gg_dtype_describe(call->in[0]->type)->largest;
+    for (int64_t i = 0; i < call->out[0]->count; i++) {
+        double quotient = gg_operand_element(call, 0, i).real / gg_operand_element(call, 1, i).real;
+        if (!isfinite(call->out[0]->real[i]))
+            gg_nan_kink(kinks, (gg_place){0, gg_operand_position(call, 0, i)});
+        if (!(fabs(quotient) <= largest))
+            gg_nan_kink(kinks, (gg_place){1, gg_operand_position(call, 1, i)});
+    }
 }
 
 static void mod_fuzz(gg_fuzz *f) {
