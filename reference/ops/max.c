@@ -46,11 +46,19 @@ static void extreme_subgradients(const gg_call *call, const gg_tensor *const *dy
     }
 }
 
+// The gradient compares each input with the result, in the result's shape.
+static void extreme_fuzz(gg_fuzz *f) {
+    gg_fuzz_default(f);
+    for (int k = 0; k < f->inputs.count; k++)
+        gg_fuzz_spend(f, 64 * (double)f->inputs.count *
+                             (double)gg_shape_count(&f->inputs.items[k]->shape));
+}
+
 #define EXTREME                                                                                    \
     .versions = {1, 6, 8, 12, 13}, .types = GG_NUMBERS,                                            \
     .inputs = {{"data_0", GG_T | GG_VARIADIC, .fills = &gg_compared_values}},                      \
     .flags = GG_OP_ELEMENTWISE, .shape = gg_shape_broadcast_inputs, .bound = gg_bound_exact,       \
-    .subgradients = extreme_subgradients
+    .subgradients = extreme_subgradients, .fuzz = extreme_fuzz
 
 static gg_status max_forward(gg_call *call) {
     return extreme(call, GG_GREATER);

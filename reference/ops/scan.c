@@ -152,6 +152,7 @@ static void scan_fuzz(gg_fuzz *f) {
     for (int i = 0; i < x.rank; i++)
         x.dim[i] = i == axis ? trips : state.dim[i - (i > axis)];
     gg_fuzz_spend(f, 16384 * (double)(trips * (has_batch ? state.dim[0] : 1)));
+    gg_fuzz_spend(f, 1024 * (double)gg_shape_count(&x));
     for (int i = 0; i <= count; i++)
         gg_fuzz_connect(
             f, name,

@@ -52,10 +52,9 @@ static void move_axis(int64_t *perm, int from, int to) {
 
 static void transpose_fuzz(gg_fuzz *f) {
     enum { DEFAULT, IDENTITY, LAST_TWO, ANY, HEADS, CHANNELS_LAST, CHANNELS_FIRST };
-    static const char *const options[] = {"default", "default|identity",
-                                          "default|identity|the last two swapped",
-                                          "default|identity|the last two swapped|any|the last axis "
-                                          "kept|channels last|channels first"};
+    static const char *const options[] = {
+        "default", "default|identity", "default|identity|last two swapped",
+        "default|identity|last two swapped|any|last axis kept|channels last|channels first"};
     gg_shape shape = gg_pick_shape(f, 0, 6);
     int last = shape.rank - 1, form = gg_pick_index(f, "perm", options[MIN(shape.rank, 3)]);
     int64_t perm[GG_MAX_RANK];
