@@ -41,7 +41,8 @@
 - case: gemm_no_terms
   backend: onnxruntime
   reason: with an inner size of 0, beta is ignored
-- case: [max_pool_infinities, global_max_pool_infinities, max_roi_pool_infinities]
+- case: [max_pool_infinities, global_max_pool_infinities, max_roi_pool_infinities,
+         max_pool_minus_inf_beside_a_pad]
   backend: onnxruntime
   dtype: float32
   reason: a window of -inf gives the lowest finite number

@@ -57,7 +57,7 @@ gg_fuzz_tensor *gg_fuzz_given_zero_point(gg_fuzz *f, const char *name, gg_dtype 
 }
 
 gg_dtype gg_pick_result_type(gg_fuzz *f, gg_dtype operand, unsigned types) {
-    if (gg_equal(gg_pick_rarely(f, "a result of another type", "no|yes", 4), "no"))
+    if (!gg_pick_rare_flag(f, "a result of another type", 4))
         return operand;
     return gg_pick_type(f, "type of the result", types & ~GG_TYPE_BIT(operand));
 }

@@ -1,10 +1,8 @@
 // Refusals, and the formulas that several of ONNX Runtime's operators hold.
 #include "reference/kernels/microsoft.h"
 
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/indexing.h"
-
-const gg_fills gg_normalised_rows = {
-    "default|exact|outliers|large_mean|large_squares|{normal: [0, 0.001]}|some_nans"};
 
 gg_status gg_only_default(const gg_call *call, const char *attribute) {
     const gg_attribute_spec *spec = gg_op_attribute(call->op, call->version, attribute);
@@ -74,8 +72,8 @@ void gg_skip_fuzz(gg_fuzz *f) {
     if (form != WHOLE)
         skip =
             form == BATCH_OF_ONE ? GG_SHAPE(1, x.dim[1], x.dim[2]) : GG_SHAPE(x.dim[1], x.dim[2]);
-    gg_fuzz_input(f, "input", x, &gg_normalised_rows);
-    gg_fuzz_input(f, "skip", skip, &gg_normalised_rows);
+    gg_fuzz_input(f, "input", x, &gg_normalised_values);
+    gg_fuzz_input(f, "skip", skip, &gg_normalised_values);
     fuzz_rows(f, 2, &x);
     gg_fuzz_epsilon_for(f, x.dim[x.rank - 1]);
     f->outputs = 1;

@@ -5,8 +5,6 @@
 
 #define GG_MICROSOFT(op_type) .name = (op_type), .domain = "com.microsoft", .versions = {1}
 
-extern const gg_fills gg_normalised_rows;
-
 // Refusals of what is valid but not implemented: an attribute with another number than its default,
 // an input, and an output.
 gg_status gg_only_default(const gg_call *call, const char *attribute);

@@ -242,7 +242,7 @@ gg_status gg_recurrence_expand(gg_builder *b, gg_expansion *e, const gg_recurren
 
 // Few kernels take these attributes, so most cases are without.
 static bool is_unusual(gg_fuzz *f, const char *name) {
-    if (gg_fuzz_has(f, name) && gg_equal(gg_pick_rarely(f, name, "no|yes", 2), "yes"))
+    if (gg_fuzz_has(f, name) && gg_pick_rare_flag(f, name, 2))
         return true;
     gg_fuzz_omit(f, name);
     return false;

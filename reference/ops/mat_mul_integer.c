@@ -107,7 +107,7 @@ static gg_status integer_forward(gg_call *call) {
 // That of what factor k has for each row or column, or for all. Few kernels take rows.
 static gg_shape pick_grain(gg_fuzz *f, gg_shape shape, int k) {
     const char *name = k ? "quantised by column" : "quantised by row";
-    if (shape.rank < 2 || gg_equal(gg_pick_rarely(f, name, "no|yes", k ? 1 : 4), "no"))
+    if (shape.rank < 2 || !gg_pick_rare_flag(f, name, k ? 1 : 4))
         return GG_SCALAR_SHAPE;
     if (shape.rank == 2)
         return GG_SHAPE(shape.dim[k]);
@@ -203,8 +203,7 @@ static void linear_fuzz(gg_fuzz *f) {
     if (f->version < 21 && f->type != GG_FLOAT32)
         gg_fuzz_refuse(f, "this version lacks the type");
     gg_fuzz_product p = gg_pick_product(f, true);
-    bool is_floating =
-        f->version >= 21 && gg_equal(gg_pick_rarely(f, "float8", "no|yes", 2), "yes");
+    bool is_floating = f->version >= 21 && gg_pick_rare_flag(f, "float8", 2);
     unsigned allowed = is_floating ? GG_FLOAT8S : GG_BYTES;
     gg_dtype types[2];
     for (int k = 0; k < 2; k++) {

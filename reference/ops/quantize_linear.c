@@ -153,8 +153,7 @@ static unsigned code_types(gg_fuzz *f) {
 
 // Since opset 23 the scale has a type of its own. In a graph it keeps that of the other floats.
 static void pick_scale_type(gg_fuzz *f, gg_fuzz_tensor *scale) {
-    if (f->version < 23 || f->step ||
-        gg_equal(gg_pick_rarely(f, "a scale of another type", "no|yes", 2), "no"))
+    if (f->version < 23 || f->step || !gg_pick_rare_flag(f, "a scale of another type", 2))
         return;
     unsigned types = GG_SHORT_FLOATS | (f->version < 24 ? 0 : GG_TYPE_BIT(GG_FLOAT8_E8M0));
     scale->type = gg_pick_type(f, "type of the scale", types & ~GG_TYPE_BIT(f->real));

@@ -703,8 +703,7 @@ static void resize_fuzz(gg_fuzz *f) {
     double scales[GG_MAX_RANK], cells = 1;
     bool is_resized[GG_MAX_RANK] = {0}, crops = pick_method(f);
     int resized = pick_resized(f, &x, axes);
-    bool is_listed =
-        gg_fuzz_has(f, "axes") && gg_equal(gg_pick_rarely(f, "axes", "no|yes", 2), "yes");
+    bool is_listed = gg_fuzz_has(f, "axes") && gg_pick_rare_flag(f, "axes", 2);
     bool is_sized = crops || gg_fuzz_wants(f, "sizes");
     int count = is_listed ? resized : x.rank;
     for (int i = 0; i < resized; i++)

@@ -1,4 +1,5 @@
 // EmbedLayerNormalization: BERT's first layer.
+#include "reference/fuzz/rows.h"
 #include "reference/kernels/embedding.h"
 
 enum { POSITION_IDS = 8 };
@@ -20,7 +21,7 @@ static gg_status expand(gg_builder *b, gg_expansion *e) {
 
 static void fuzz_weights(gg_fuzz *f, int input, gg_shape shape) {
     gg_fuzz_input(f, f->op->inputs[input].name, shape,
-                  shape.rank == 2 ? &gg_normalised_rows : &gg_moderate_values);
+                  shape.rank == 2 ? &gg_normalised_values : &gg_moderate_values);
 }
 
 // ONNX Runtime loads no node without the output mask_index.

@@ -125,12 +125,13 @@ static void fuzz(gg_fuzz *f) {
     int64_t depth = gg_pick_blocks(f, block), blocks = gg_parts_of(depth, block);
     int64_t rows = gg_pick_count(f, "rows"), columns = gg_pick_count(f, "columns");
     int64_t batch = gg_pick_flag(f, "a batch") ? 2 : 1;
+    bool may_narrow = gg_fuzz_attribute(f, "accuracy_level") == INT8_LEVEL; // int8 has no NaN
     gg_fuzz_int(f, "bits", bits);
     gg_fuzz_int(f, "block_size", block);
     gg_fuzz_int(f, "K", depth);
     gg_fuzz_int(f, "N", columns);
     gg_fuzz_input(f, "A", batch > 1 ? GG_SHAPE(batch, rows, depth) : GG_SHAPE(rows, depth),
-                  &gg_summed_values);
+                  may_narrow ? &gg_moderate_values : &gg_summed_values);
     gg_fuzz_codes(f, "B", GG_UINT8, GG_SHAPE(columns, blocks, block * bits / 8));
     gg_fuzz_input(f, "scales", GG_SHAPE(columns, blocks), &gg_scale_values);
     fuzz_zeros(f, bits, columns, blocks);
