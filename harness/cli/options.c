@@ -16,7 +16,7 @@ enum {
     REPEATED = 1 << 16, // it can change a verdict
 };
 
-enum { FUZZ_TIMEOUT = 30 }; // seconds; its cases are small
+enum { FUZZ_TIMEOUT = 60 }; // seconds; its cases are small
 
 typedef struct {
     const char *name;
@@ -88,7 +88,7 @@ static const option_row rows[] = {
     {"baseline", 0, "FILE", TEXT, AT(baseline), GG_REPORT,
      "fail only on what got worse since these results"},
     {"timeout", 0, "SECONDS", SECONDS, AT(run.timeout), JUDGING | REPEATED,
-     "of the backend's time, for each case; default 300, or 30 in fuzz"},
+     "of the backend's time, for each case; default 300, or 60 in fuzz"},
     {"out", 0, "PATH", TEXT, AT(out), LOADING | GG_REPORT, "where to write"},
     {"dump", 0, "DIR", TEXT, AT(run.dump), GATING, "every input and every compared tensor as .npy"},
     {"resume", 0, "PATH", TEXT, AT(run.resume), GG_RUN | REPEATED,

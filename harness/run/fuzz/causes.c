@@ -101,6 +101,11 @@ typedef struct {
     double deadline;
 } findings;
 
+static bool hangs_for_long(const gg_search *s, const gg_search_cause *cause) {
+    return gg_starts_with(cause->text, gg_outcome_name(GG_OUTCOME_TIMEOUT)) &&
+           s->plan->options->timeout > least_for_one;
+}
+
 static finding *finding_for(const gg_search *s, gg_search_cause *cause, int job, gg_device *device,
                             findings *all) {
     const gg_fuzzed *failed = &s->cases[job]->fuzzed;
@@ -110,7 +115,7 @@ static finding *finding_for(const gg_search *s, gg_search_cause *cause, int job,
     if (f < all->items + all->count)
         return f;
     if (all->shrunk >= MOST_SHRUNK || all->unrepeated >= MOST_UNREPEATED ||
-        gg_seconds_now() > all->deadline)
+        gg_seconds_now() > all->deadline || hangs_for_long(s, cause))
         return rest;
     gg_small_case small;
     bool repeats = gg_shrink_fuzzed(&cause->arena, failed, s->series.seed, cause->text, device,
@@ -160,14 +165,15 @@ static void describe_rest(const gg_search *s, gg_search_cause *cause, gg_device 
     finding *rest = &all->items[MOST_FINDINGS];
     bool is_unrepeated = !all->count && all->unrepeated;
     const char *history = is_unrepeated ? needed_history(s, cause, device) : NULL;
-    rest->small =
-        (gg_small_case){.title = gg_name_from(
-                            &cause->arena, gg_format(&cause->arena, "%s not shrunk", cause->text)),
-                        .yaml = history ? history : s->cases[rest->jobs[0]]->fuzzed.yaml,
-                        .wording = history         ? "only after earlier cases"
-                                   : is_unrepeated ? "only at times"
-                                                   : "in further ways, which were not searched for",
-                        .mark = "others"};
+    rest->small = (gg_small_case){
+        .title =
+            gg_name_from(&cause->arena, gg_format(&cause->arena, "%s not shrunk", cause->text)),
+        .yaml = history ? history : s->cases[rest->jobs[0]]->fuzzed.yaml,
+        .wording = history                    ? "only after earlier cases"
+                   : is_unrepeated            ? "only at times"
+                   : hangs_for_long(s, cause) ? "too slowly to be shrunk; --timeout 2 would do"
+                                              : "in further ways, which were not searched for",
+        .mark = "others"};
     all->items[all->count++] = *rest;
 }
 

@@ -72,29 +72,29 @@ static bool has_hard_fill(const gg_draft *draft) {
     return false;
 }
 
-typedef enum { INVALID, PASSES, FAILS } trial;
+static int seeds_for(const shrinker *s, const gg_draft *draft) {
+    return s->is_chancy || has_hard_fill(draft)
+               ? (int)fmax(1, fmin(MOST_SEEDS, WORK_FOR_SEEDS / draft->f.work))
+               : 1;
+}
 
 // With one choice changed. If it fails and is to be `kept`, it is the smallest case from now on.
-static trial try_with(shrinker *s, gg_choice changed, bool kept) {
+static bool fails_with(shrinker *s, gg_choice changed, bool kept) {
+    if (gg_seconds_now() >= s->deadline)
+        return false;
     gg_arena arena = {0};
     gg_choices choices = gg_choices_copy(&arena, &s->choices);
     *gg_choice_find(&choices, changed.step, changed.name) = changed;
     gg_draft draft;
-    trial outcome =
-        gg_seconds_now() < s->deadline && redraw(s, &arena, &choices, &draft) ? PASSES : INVALID;
-    int seeds = s->is_chancy || has_hard_fill(&draft)
-                    ? (int)fmax(1, fmin(MOST_SEEDS, WORK_FOR_SEEDS / draft.f.work))
-                    : 1;
-    for (int k = 0; outcome == PASSES && k < seeds; k++) {
-        int64_t seed = k ? k : s->seed;
-        if (!fails(s, &draft, s->failed->name, seed))
-            continue;
-        outcome = FAILS;
-        s->seed = kept ? seed : s->seed;
-        s->choices = kept ? gg_choices_copy(s->arena, &draft.f.made) : s->choices;
+    int seeds = redraw(s, &arena, &choices, &draft) ? seeds_for(s, &draft) : 0, k = 0;
+    while (k < seeds && !fails(s, &draft, s->failed->name, k ? k : s->seed))
+        k++;
+    if (k < seeds && kept) {
+        s->seed = k ? k : s->seed;
+        s->choices = gg_choices_copy(s->arena, &draft.f.made);
     }
     gg_arena_free(&arena);
-    return outcome;
+    return k < seeds;
 }
 
 static gg_choice with_size(gg_choice choice, int64_t size) {
@@ -114,7 +114,7 @@ static bool make_plain(shrinker *s, gg_choice choice) {
         choice.kind == GG_CHOICE_SIZE
             ? with_size(choice, GG_PLAIN_SIZE)
             : with_option(choice, gg_options_split(s->arena, choice.options).items[0]);
-    return try_with(s, plain, true) == FAILS;
+    return fails_with(s, plain, true);
 }
 
 // Most failures need no size, and one try then does for all of them.
@@ -125,34 +125,33 @@ static void make_sizes_plain(shrinker *s) {
     for (int i = 0; i < s->choices.count; i++)
         if (s->choices.items[i].kind == GG_CHOICE_SIZE)
             (last = &s->choices.items[i])->size = GG_PLAIN_SIZE;
-    if (!last || try_with(s, *last, true) != FAILS)
+    if (!last || !fails_with(s, *last, true))
         s->choices = before;
 }
 
 static bool cut_out(shrinker *s, gg_choice choice) {
     return choice.kind == GG_CHOICE_CUT && gg_choice_is_plain(&choice) &&
-           try_with(s, with_option(choice, "cut"), true) == FAILS;
+           fails_with(s, with_option(choice, "cut"), true);
 }
 
 // The first option, or the least size, that does: so failures with one cause end alike.
 static bool make_earlier(shrinker *s, gg_choice choice) {
     if (choice.kind == GG_CHOICE_SIZE) {
         for (int64_t size = GG_PLAIN_SIZE + 1; size < choice.size; size = gg_size_above(size))
-            if (try_with(s, with_size(choice, size), true) == FAILS)
+            if (fails_with(s, with_size(choice, size), true))
                 return true;
         return false;
     }
     gg_strings options = gg_options_split(s->arena, choice.options);
     for (int i = 1; !gg_choice_is_plain(&choice) && !gg_equal(options.items[i], choice.option); i++)
-        if (try_with(s, with_option(choice, options.items[i]), true) == FAILS)
+        if (fails_with(s, with_option(choice, options.items[i]), true))
             return true;
     return false;
 }
 
 static bool make_least(shrinker *s, gg_choice choice) {
     return choice.kind == GG_CHOICE_SIZE && gg_choice_is_plain(&choice) &&
-           (try_with(s, with_size(choice, 1), true) == FAILS ||
-            try_with(s, with_size(choice, 2), true) == FAILS);
+           (fails_with(s, with_size(choice, 1), true) || fails_with(s, with_size(choice, 2), true));
 }
 
 // A change may take other choices away, or bring new ones, which start plain.
@@ -169,8 +168,8 @@ static bool for_each_choice(shrinker *s, bool (*change)(shrinker *, gg_choice)) 
 
 static const char *word_size(shrinker *s, gg_choice need) {
     bool and_more = need.size > GG_PLAIN_SIZE &&
-                    try_with(s, with_size(need, need.size + 1), false) == FAILS &&
-                    try_with(s, with_size(need, need.size + 2), false) == FAILS;
+                    fails_with(s, with_size(need, need.size + 1), false) &&
+                    fails_with(s, with_size(need, need.size + 2), false);
     return gg_format(s->arena, "%s = %" PRId64 "%s", need.name, need.size,
                      and_more ? " or more" : "");
 }
