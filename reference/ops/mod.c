@@ -44,7 +44,7 @@ static void mod_gradient(gg_builder *b, gg_backward *g) {
         gg_value *y = gg_widen(b, g->y[0]), *a = gg_widen(b, g->x[0]), *dy = gg_widen(b, g->dy[0]);
         gg_value *divisor = gg_widen(b, g->x[1]);
         gg_value *minus_n = gg_unary(b, "Round", gg_div(b, gg_sub(b, y, a), divisor));
-        gg_set_gradient(b, g, 1, gg_sum_to(b, gg_mul(b, dy, minus_n), &g->x[1]->shape));
+        gg_unbroadcast(b, g, 1, gg_cast(b, gg_mul(b, dy, minus_n), g->x[1]->type));
     }
 }
 

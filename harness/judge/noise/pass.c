@@ -211,10 +211,13 @@ static gg_status take_special_values(const state *s, const gg_arithmetic *arithm
 // Autograd stores the gradient of a broadcast operand at full size, and sums it afterwards.
 static bool is_yet_to_be_summed(const gg_value *value) {
     const gg_operation *step = value->producer ? value->producer->parent : NULL;
-    if (!step || step->role != GG_BACKWARD || !(step->forward->call.op->flags & GG_OP_ELEMENTWISE))
+    const gg_op *op = step && step->role == GG_BACKWARD ? step->forward->call.op : NULL;
+    if (!op || !(op->flags & GG_OP_ELEMENTWISE || gg_equal(op->name, "MatMul")))
         return false;
     for (int i = 0; i < step->body.count; i++)
-        if (step->body.items[i]->call.op->terms && step->body.items[i]->inputs[0] == value)
+        if (step->body.items[i]->role == GG_KERNEL &&
+            gg_equal(step->body.items[i]->call.op->name, "ReduceSum") &&
+            step->body.items[i]->inputs[0] == value)
             return true;
     return false;
 }
