@@ -13,12 +13,14 @@ static json_t *part_of(const json_t *run, const char *key) {
     return json_object_get(json_object_get(run, "fuzz"), key);
 }
 
+// The features of an operator that was never judged do not count; it is named instead.
 static long long total_of(const json_t *run, const char *key) {
     long long total = 0;
     const char *name;
     const json_t *series;
     json_object_foreach (part_of(run, "coverage"), name, series)
-        total += gg_field_integer(series, key);
+        if (gg_field_integer(series, "judged") || gg_equal(key, "cases"))
+            total += gg_field_integer(series, key);
     return total;
 }
 
@@ -65,7 +67,7 @@ gg_strings gg_describe_fuzz(gg_arena *arena, const json_t *run) {
                              share_of(arena, run, "triples", "triples")));
     if (unjudged.count && operators)
         gg_strings_add(arena, &lines,
-                       gg_format(arena, "%12snothing of %s", "",
+                       gg_format(arena, "%12sand nothing of %s", "",
                                  gg_spell_some(arena, &unjudged, NAMES_SHOWN)));
     for (gg_outcome outcome = 0; outcome < GG_OUTCOME_COUNT; outcome++)
         unlisted += gg_fuzz_unlisted(run, outcome);

@@ -8,7 +8,8 @@ const spellCovered = (judged, possible) =>
 function showFuzz({fuzz, runs}) {
   if (!fuzz) return;
   const drawn = Object.entries(fuzz.coverage ?? {}).filter(([, {cases}]) => cases);
-  const total = (key) => drawn.reduce((sum, [, series]) => sum + series[key], 0);
+  const unjudged = drawn.filter(([, {judged}]) => !judged).length;
+  const total = (key) => drawn.reduce((sum, [, series]) => sum + (series.judged || key === "cases" ? series[key] : 0), 0);
   const covered = (kind) => (runs?.length > 1 ? "at least " : "") + spellCovered(total(`${kind}_judged`), total(kind));
   const unlisted = Object.entries(fuzz.unlisted ?? {}).map(([status, count]) => `${spellCount(count)} ${status}`);
   const row = ([name, series]) => [name, spellCount(series.cases), spellCount(series.judged),
@@ -19,6 +20,7 @@ function showFuzz({fuzz, runs}) {
     ["Cases", `${spellCount(total("cases"))}, of which ${spellCount(total("judged"))} were judged`],
     ["Pairs of features", covered("pairs")],
     ["Triples", covered("triples")],
+    ["Never judged", unjudged > 0 && `${spellAmount(unjudged, "operator")}, whose features do not count above`],
     ["Only counted", unlisted.join(", ")],
   ]), drawn.length > 1 && folded([el("b", "By operator")], () => paged(drawn, "operator", list, 50)));
 }
