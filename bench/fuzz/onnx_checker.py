@@ -1,6 +1,6 @@
 """A backend that runs nothing, and fails each model that ONNX's own checker refuses.
 
-    gradgate fuzz -b python:module=bench/fuzz/onnx_checker.py --no-grad
+Usage: gradgate fuzz -b python:module=bench/fuzz/onnx_checker.py --no-grad
 """
 
 import onnx

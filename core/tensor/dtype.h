@@ -49,6 +49,9 @@ typedef enum gg_dtype {
     (GG_TYPE_BIT(GG_UINT8) | GG_TYPE_BIT(GG_UINT16) | GG_TYPE_BIT(GG_UINT32) |                     \
      GG_TYPE_BIT(GG_UINT64))
 #define GG_INTEGERS (GG_SIGNED | GG_UNSIGNED)
+#define GG_FLOAT8S                                                                                 \
+    (GG_TYPE_BIT(GG_FLOAT8_E4M3FN) | GG_TYPE_BIT(GG_FLOAT8_E4M3FNUZ) |                             \
+     GG_TYPE_BIT(GG_FLOAT8_E5M2) | GG_TYPE_BIT(GG_FLOAT8_E5M2FNUZ))
 #define GG_NUMBERS (GG_FLOATS | GG_INTEGERS)
 #define GG_BOOLEANS GG_TYPE_BIT(GG_BOOL)
 #define GG_ALL_TYPES (~0U)

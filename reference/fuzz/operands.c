@@ -1,8 +1,6 @@
 // The types and the data of elementwise operators, and of those that only move elements.
 #include "reference/fuzz/operands.h"
 
-#include "reference/kernels/narrow.h"
-
 #include <math.h>
 
 const gg_fills gg_root_values = {

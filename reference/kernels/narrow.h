@@ -3,10 +3,6 @@
 
 #include "reference/program/op.h"
 
-#define GG_FLOAT8S                                                                                 \
-    (GG_TYPE_BIT(GG_FLOAT8_E4M3FN) | GG_TYPE_BIT(GG_FLOAT8_E4M3FNUZ) |                             \
-     GG_TYPE_BIT(GG_FLOAT8_E5M2) | GG_TYPE_BIT(GG_FLOAT8_E5M2FNUZ))
-
 // To the nearest whole number, ties to even.
 double gg_round_even(double x);
 

@@ -1,8 +1,8 @@
 // A kernel from an expansion that ends in QuantizeLinear.
 #include "reference/kernels/qlinear.h"
 
-#include "reference/fuzz/quantized.h"
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_quantized.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/program/execute.h"
 
 static void require_scalars(gg_builder *b, const gg_expansion *e, int scale) {

@@ -1,5 +1,5 @@
 // AffineGrid: grid[n, p] = theta[n] (x, y[, z], 1), for evenly spaced positions from -1 to 1.
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/gemm.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/window.h"

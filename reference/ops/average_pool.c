@@ -1,7 +1,7 @@
 // AveragePool and GlobalAveragePool: the mean of each window. With count_include_pad the pads count
 // as zeros, but what ceil_mode lets a window overhang beyond them never does.
-#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/pool.h"
 

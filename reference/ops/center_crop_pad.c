@@ -1,6 +1,6 @@
 // CenterCropPad: crops some axes to a size, or pads them with zeros, about their centre. Of an odd
 // difference, the end takes the larger part.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/kit.h"
 
 static gg_status center_crop_pad_expand(gg_builder *b, gg_expansion *e) {

@@ -1,5 +1,5 @@
 // Col2Im: adds each element of the columns [N, C * taps, places] to the cell that its tap reads.
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/window.h"
 

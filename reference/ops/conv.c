@@ -1,7 +1,7 @@
 // Conv: Y[n, m, p] = B[m] + the sum over the group's channels c and the taps t of
 // W[m, c, t] X[n, c, cell(p, t)]. ConvTranspose is its adjoint in X, plus a bias.
-#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 
 static void bias_gradient(gg_builder *b, gg_backward *g) {

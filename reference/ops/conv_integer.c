@@ -1,8 +1,8 @@
 // ConvInteger, the convolution of x - x_zero with w - w_zero in int32, and QLinearConv, which adds
 // a bias, scales the sum and quantises it. Such sums of integers are exact in float64.
-#include "reference/fuzz/quantized.h"
-#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
+#include "reference/kernels/fuzz_quantized.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/quantize.h"
 

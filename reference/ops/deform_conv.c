@@ -1,8 +1,8 @@
 // DeformConv: a convolution in which each tap of each place is moved by an offset, read by linear
 // interpolation with zeros outside, and scaled by a mask. Those reads, the columns
 // [N, C, taps, places], go through a pointwise convolution.
-#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/sampling.h"
 

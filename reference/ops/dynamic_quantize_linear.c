@@ -1,6 +1,6 @@
 // DynamicQuantizeLinear: quantises to uint8, with the scale and zero point that make 0 to 255 span
 // the data and 0. They decide every step, so they are computed in the declared type.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/quantize.h"
 

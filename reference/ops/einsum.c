@@ -1,6 +1,6 @@
 // Einsum: the sum, over the labels that the output lacks, of the product of the operands. As in
 // NumPy, capitals are labels too, and an axis of size 1 broadcasts.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/gemm.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"

@@ -1,5 +1,5 @@
 // EyeLike: a matrix of the input's shape, with ones on diagonal k.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/kit.h"
 
 static gg_status eye_like_shape(gg_call *call) {

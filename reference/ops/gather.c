@@ -1,6 +1,6 @@
 // Gather, GatherElements and GatherND. Each gradient is a scatter that adds, since an index may
 // come more than once.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 

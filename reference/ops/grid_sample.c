@@ -1,6 +1,6 @@
 // GridSample: reads X at the points of a grid, whose coordinates run from -1 to 1 across the image
 // and are listed from the innermost axis outwards.
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/pointwise.h"
 #include "reference/kernels/sampling.h"
 #include "reference/kernels/window.h"

@@ -1,5 +1,5 @@
 // LpPool and GlobalLpPool: y = (sum |x|^p)^(1/p) over each window.
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/pool.h"
 

@@ -2,7 +2,7 @@
 // and quantises their product. A zero point or a scale holds one value, or one for each row of A
 // or column of B. MatMul multiplies in float64, where such sums of integers are exact.
 #include "reference/fuzz/products.h"
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/quantize.h"
 #include "reference/program/execute.h"

@@ -1,6 +1,6 @@
 // MaxPool and GlobalMaxPool: the largest element of each window, pads left out. As in PyTorch, the
 // first wins a tie and a NaN beats any number; the specification leaves both open.
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/pool.h"
 

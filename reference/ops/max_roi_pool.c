@@ -1,7 +1,7 @@
 // MaxRoiPool: each region is rounded to whole cells and cut into bins, which may overlap. A bin
 // gives its largest element, or 0 if it lies outside the image.
 #include "core/base/limit.h"
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/sampling.h"
 #include "reference/program/execute.h"

@@ -1,6 +1,6 @@
 // MaxUnpool: zeros, with each element of X at its index. As in PyTorch and ONNX Runtime, indices
 // count through the output, also where `output_shape` gives it.
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/window.h"
 

@@ -1,6 +1,6 @@
 // Pad: adds elements at both ends of each axis, or with a negative count removes them. Removal
 // comes first: what is reflected, repeated or wrapped round is the part that is kept.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 

@@ -1,6 +1,6 @@
 // QuantizeLinear and DequantizeLinear. The scale and the zero point hold one value for the whole
 // tensor, one for each index of an axis, or one for each block along that axis.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/pointwise.h"
 #include "reference/kernels/quantize.h"
 

@@ -3,7 +3,7 @@
 // The shape rules turn the attributes, scales and sizes of any version into a `resampling` for each
 // axis. That gives a sparse matrix from the cells of the input to those of the output, which the
 // forward pass and the bound multiply by, and the gradient by its transpose.
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/narrow.h"
 #include "reference/kernels/sampling.h"

@@ -2,7 +2,7 @@
 // more than a cell outside the image is 0. Mode "max" takes the largest of the samples' weighted
 // corners, not of their sums, as ONNX's own test and ONNX Runtime do.
 #include "reference/fuzz/lookups.h"
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/pointwise.h"
 #include "reference/kernels/sampling.h"

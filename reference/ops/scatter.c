@@ -1,7 +1,7 @@
 // ScatterElements, its old name Scatter, and ScatterND: a copy of the data in which updates
 // replace the elements that they index, or are combined with them.
-#include "reference/fuzz/places.h"
 #include "reference/fuzz/rows.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 

@@ -1,7 +1,7 @@
 // Sequences. One is a list of values while a model is traced, so these operators compute nothing,
 // and gradients pass through them with no rules.
 #include "core/base/limit.h"
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/kit.h"
 #include "reference/kernels/stack.h"
 #include "reference/program/trace.h"

@@ -1,6 +1,6 @@
 // Slice: every step-th element from start to before end, along some axes. Both ends may count
 // from the back, and are clamped.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/indexing.h"
 #include "reference/kernels/kit.h"
 

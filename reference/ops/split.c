@@ -1,5 +1,5 @@
 // Split: cuts a tensor along one axis, into parts of given or of equal sizes.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/kit.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Squeeze and Unsqueeze: drop or insert axes of size 1.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/kit.h"
 
 static gg_status squeeze_shape(gg_call *call) {

@@ -1,5 +1,5 @@
 // Transpose: axis i of the output is axis perm[i] of the input. The default reverses them.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/kit.h"
 
 typedef struct {

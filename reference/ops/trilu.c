@@ -1,5 +1,5 @@
 // Trilu: keeps each matrix from diagonal k upwards, or downwards, and zeroes the rest.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 #include "reference/kernels/kit.h"
 
 static gg_status trilu_shape(gg_call *call) {

@@ -1,5 +1,5 @@
 // DequantizeLinear: the standard one of opset 21, which has 16 and 4 bits, without its blocks.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/quantize.h"
 

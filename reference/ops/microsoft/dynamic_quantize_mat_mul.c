@@ -1,6 +1,6 @@
 // DynamicQuantizeMatMul: DynamicQuantizeLinear of A, and then MatMulIntegerToFloat.
 #include "reference/fuzz/products.h"
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/quantize.h"
 

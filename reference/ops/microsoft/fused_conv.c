@@ -1,6 +1,6 @@
 // FusedConv: Y = activation(Conv(X, W, B) + Z).
-#include "reference/fuzz/windows.h"
 #include "reference/kernels/convolution.h"
+#include "reference/kernels/fuzz_windows.h"
 #include "reference/kernels/microsoft.h"
 
 enum { X, W, B, Z };

@@ -1,7 +1,7 @@
 // GatherBlockQuantized: Gather from data that is quantised in blocks along an axis. uint8 data and
 // its zero points are packed along the last axis. The default zero point is 2^(bits - 1) for those,
 // and 0 for int4 and uint4.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/narrow.h"
 

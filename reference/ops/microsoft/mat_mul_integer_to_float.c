@@ -1,6 +1,6 @@
 // MatMulIntegerToFloat: Y = a_scale b_scale MatMulInteger(A, B) + bias.
 #include "reference/fuzz/products.h"
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/quantize.h"
 

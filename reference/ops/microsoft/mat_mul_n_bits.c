@@ -1,6 +1,6 @@
 // MatMulNBits: Y = A W^T + bias, for W of [N, K] that is quantised in blocks along K and packed
 // into bytes. Each row of packed zero points starts in a new byte. The default is 2^(bits - 1).
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/microsoft.h"
 #include "reference/kernels/stack.h"
 #include "reference/program/differentiate.h"

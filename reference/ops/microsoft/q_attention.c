@@ -1,5 +1,5 @@
 // QAttention: Attention whose projection is a product of quantised matrices.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/masked_attention.h"
 #include "reference/kernels/quantize.h"
 

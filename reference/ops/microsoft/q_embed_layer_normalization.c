@@ -1,6 +1,6 @@
 // QEmbedLayerNormalization: EmbedLayerNormalization whose five weights are quantised.
-#include "reference/fuzz/quantized.h"
 #include "reference/kernels/embedding.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/quantize.h"
 
 // How far behind a weight its scale and its zero point are among the inputs.

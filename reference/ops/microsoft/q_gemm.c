@@ -1,7 +1,7 @@
 // QGemm: alpha a_scale b_scale ((A - a_zero)(B - b_zero) + C), quantised if there is a y_scale.
 // B's scale and zero point may hold a value for each column.
 #include "reference/fuzz/products.h"
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/qlinear.h"
 
 enum { A, A_SCALE, A_ZERO, B, B_SCALE, B_ZERO, C, Y_SCALE, Y_ZERO };

@@ -1,6 +1,6 @@
 // QLinearConcat: Concat of quantised tensors, each of which is followed by its scale and zero
 // point.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/qlinear.h"
 
 enum { Y_SCALE, Y_ZERO, FIRST };

@@ -1,5 +1,5 @@
 // QLinearSoftmax: Softmax of a quantised tensor, as the standard has it at the attribute `opset`.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/qlinear.h"
 
 static gg_status expand(gg_builder *b, gg_expansion *e) {

@@ -1,7 +1,7 @@
 // QuantizeLinear: the standard one of opset 21, without its later attributes. ONNX Runtime's
 // quantiser uses it for 16 and 4 bits in older models. It borrows that kernel for the sake of its
 // bound, which lets a near tie go either way.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 #include "reference/kernels/microsoft.h"
 
 extern const gg_op gg_op_quantize_linear;

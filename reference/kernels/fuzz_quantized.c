@@ -1,5 +1,5 @@
 // Codes, zero points, scales and blocks.
-#include "reference/fuzz/quantized.h"
+#include "reference/kernels/fuzz_quantized.h"
 
 #include <math.h>
 #include <sys/param.h>

@@ -1,5 +1,5 @@
 // Axes, parts and indices for the operators that move elements.
-#include "reference/fuzz/places.h"
+#include "reference/kernels/fuzz_places.h"
 
 #include "reference/kernels/walk.h"
 

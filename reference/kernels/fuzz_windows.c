@@ -1,5 +1,5 @@
 // Images, the windows that slide over them, and regions within them.
-#include "reference/fuzz/windows.h"
+#include "reference/kernels/fuzz_windows.h"
 
 #include <math.h>
 #include <string.h>
