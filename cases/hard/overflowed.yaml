@@ -13,7 +13,7 @@
   inputs: {a: {shape: [16], fill: 30000}, b: {values: 0.5}}
 
 # The whole quotient does not fit, though the gradient may.
-- name: mod_large_quotient
+- name: mod_overflowed_quotient
   op: Mod
   dtypes: [float16]
   attributes: {fmod: 1}

@@ -74,13 +74,13 @@ gg_fuzz_tensor *gg_fuzz_typed(gg_fuzz *f, const char *name, gg_dtype type, gg_sh
     return gg_fuzz_connect(f, name, tensor);
 }
 
-gg_fuzz_tensor *gg_fuzz_data(gg_fuzz *f, const char *name, gg_shape shape) {
+gg_fuzz_tensor *gg_fuzz_any_input(gg_fuzz *f, const char *name, gg_shape shape) {
     static const gg_fills moved = {"default|special|wide_range", "default|special|extremes"};
     return gg_fuzz_typed(f, name, f->type, shape, &moved);
 }
 
 void gg_fuzz_any_tensor(gg_fuzz *f) {
-    gg_fuzz_data(f, f->op->inputs[0].name, gg_pick_shape(f, 0, 5));
+    gg_fuzz_any_input(f, f->op->inputs[0].name, gg_pick_shape(f, 0, 5));
 }
 
 void gg_fuzz_alike(gg_fuzz *f, gg_shape shape) {

@@ -27,7 +27,7 @@ gg_fuzz_tensor *gg_fuzz_typed(gg_fuzz *f, const char *name, gg_dtype type, gg_sh
                               const gg_fills *fills);
 
 // An input of type T, which may be narrow, and of any values.
-gg_fuzz_tensor *gg_fuzz_data(gg_fuzz *f, const char *name, gg_shape shape);
+gg_fuzz_tensor *gg_fuzz_any_input(gg_fuzz *f, const char *name, gg_shape shape);
 
 // The `fuzz` of an operator whose one input is such, in any shape.
 void gg_fuzz_any_tensor(gg_fuzz *f);

@@ -35,7 +35,7 @@ static void center_crop_pad_fuzz(gg_fuzz *f) {
                                  "the same|one less|one more|two less|four more|half|over twice|1");
         sizes[i] = MAX(options[form], 1);
     }
-    gg_fuzz_data(f, "input_data", shape);
+    gg_fuzz_any_input(f, "input_data", shape);
     gg_dtype type = gg_pick_type(f, "type of shape", GG_INDEX_TYPES);
     gg_fuzz_ints(f, "shape", sizes, count)->type = type;
 }

@@ -52,7 +52,7 @@ static void compress_fuzz(gg_fuzz *f) {
         gg_fuzz_omit(f, "axis");
     else
         length = shape.dim[gg_fuzz_axis(f, shape.rank)];
-    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_any_input(f, "input", shape);
     gg_fuzz_input(f, "condition",
                   GG_SHAPE(gg_pick_within(f, "length of condition", length, MIN(length, 1))),
                   gg_fills_of(f, "default|1|0|masked_start|masked_end"));

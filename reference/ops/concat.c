@@ -52,7 +52,7 @@ static void concat_fuzz(gg_fuzz *f) {
     gg_shape shape = gg_pick_shape(f, 1, 5);
     int axis = gg_fuzz_axis(f, shape.rank), count = (int)gg_pick_int(f, "inputs", "2|1|3|9|70");
     gg_fuzz_spend(f, 64 * (double)count * (double)gg_shape_count(&shape));
-    gg_fuzz_tensor *first = gg_fuzz_data(f, "inputs", shape);
+    gg_fuzz_tensor *first = gg_fuzz_any_input(f, "inputs", shape);
     enum { OWN, ALIKE, SAME, EMPTY };
     int form =
         count > 1 ? gg_pick_index(

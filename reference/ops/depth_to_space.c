@@ -47,7 +47,7 @@ static void fuzz_blocks(gg_fuzz *f, bool in_channels) {
     int64_t block = gg_pick_int(f, "blocksize", "2|1|3|4|5|8|16");
     for (int i = 0; i < 2 && !f->source; i++)
         shape.dim[in_channels ? 1 : 2 + i] *= block;
-    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_any_input(f, "input", shape);
     gg_fuzz_int(f, "blocksize", block);
 }
 

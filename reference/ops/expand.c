@@ -37,7 +37,7 @@ static void expand_fuzz(gg_fuzz *f) {
         asked.dim[asked.rank++] =
             form == ONES && own >= 0 && x.dim[own] == y.dim[axis] ? 1 : y.dim[axis];
     }
-    gg_fuzz_data(f, "input", x);
+    gg_fuzz_any_input(f, "input", x);
     gg_fuzz_ints(f, "shape", asked.dim, asked.rank);
 }
 

@@ -15,7 +15,7 @@ static gg_status flatten_shape(gg_call *call) {
 static void flatten_fuzz(gg_fuzz *f) {
     gg_shape shape = gg_pick_shape(f, 0, 5);
     int axis = (int)gg_pick_within(f, "axis", 0, shape.rank);
-    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_any_input(f, "input", shape);
     gg_fuzz_int(f, "axis", axis < shape.rank ? gg_spell_axis(f, axis, shape.rank) : axis);
 }
 

@@ -37,7 +37,7 @@ static void gather_gradient(gg_builder *b, gg_backward *g) {
 static void gather_fuzz(gg_fuzz *f) {
     gg_shape shape = gg_pick_shape(f, 1, 4);
     int axis = gg_fuzz_axis(f, shape.rank);
-    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_any_input(f, "data", shape);
     gg_fuzz_indices(f, "indices", gg_pick_list_shape(f), shape.dim[axis], f->version >= 11);
 }
 
@@ -75,7 +75,7 @@ static void gather_elements_gradient(gg_builder *b, gg_backward *g) {
 }
 
 static void gather_elements_fuzz(gg_fuzz *f) {
-    gg_fuzz_element_indices(f, &gg_fuzz_data(f, "data", gg_pick_shape(f, 1, 5))->shape, false);
+    gg_fuzz_element_indices(f, &gg_fuzz_any_input(f, "data", gg_pick_shape(f, 1, 5))->shape, false);
 }
 
 const gg_op gg_op_gather_elements = {
@@ -120,7 +120,7 @@ static void gather_nd_gradient(gg_builder *b, gg_backward *g) {
 }
 
 static void gather_nd_fuzz(gg_fuzz *f) {
-    gg_fuzz_tuple_indices(f, &gg_fuzz_data(f, "data", gg_pick_shape(f, 1, 5))->shape, false);
+    gg_fuzz_tuple_indices(f, &gg_fuzz_any_input(f, "data", gg_pick_shape(f, 1, 5))->shape, false);
 }
 
 const gg_op gg_op_gather_nd = {

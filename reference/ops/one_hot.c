@@ -106,7 +106,7 @@ static void one_hot_fuzz(gg_fuzz *f) {
         gg_pick_type(f, "type of depth", GG_INDEX_TYPES | GG_TYPE_BIT(GG_FLOAT32));
     gg_shape one = gg_pick_flag(f, "depth in a list") ? GG_SHAPE(1) : GG_SCALAR_SHAPE;
     gg_fuzz_hold_ints(f, gg_fuzz_typed(f, "depth", depth_type, one, NULL), &depth);
-    gg_fuzz_data(f, "values", GG_SHAPE(2));
+    gg_fuzz_any_input(f, "values", GG_SHAPE(2));
     gg_fuzz_axis(f, shape.rank + 1);
 }
 

@@ -20,7 +20,7 @@ static void optional_fuzz(gg_fuzz *f) {
         gg_fuzz_set(f, (gg_attribute){"type", GG_TYPE_PROTO, 1,
                                       .port = gg_arena_copy(f->arena, &type, 1, sizeof type)});
     else
-        gg_fuzz_data(f, "input", shape);
+        gg_fuzz_any_input(f, "input", shape);
     f->after = read_element;
 }
 

@@ -167,11 +167,11 @@ static void pad_fuzz(gg_fuzz *f) {
     int64_t pads[2 * GG_MAX_RANK];
     for (int i = 0; i < 2 * count; i++)
         pads[i] = pick_pad(f, i < count ? "before" : "after", &shape, axes[i % count]);
-    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_any_input(f, "data", shape);
     gg_fuzz_ints(f, "pads", pads, 2 * (int64_t)count);
     // float8e8m0 has no 0 to pad with.
     if (f->type == GG_FLOAT8_E8M0 || gg_fuzz_wants(f, "constant_value"))
-        gg_fuzz_data(f, "constant_value", GG_SCALAR_SHAPE);
+        gg_fuzz_any_input(f, "constant_value", GG_SCALAR_SHAPE);
 }
 
 const gg_op gg_op_pad = {

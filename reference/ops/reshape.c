@@ -55,7 +55,7 @@ static gg_shape pick_target(gg_fuzz *f, gg_shape x) {
 static void reshape_fuzz(gg_fuzz *f) {
     gg_shape x = gg_pick_shape(f, 0, 5), y = pick_target(f, x);
     bool is_empty = !gg_shape_count(&x), copies = gg_pick_flag(f, "sizes copied by 0");
-    gg_fuzz_data(f, "data", x);
+    gg_fuzz_any_input(f, "data", x);
     if (is_empty || copies)
         gg_fuzz_int(f, "allowzero", !copies);
     for (int axis = 0; copies && axis < MIN(x.rank, y.rank); axis++)

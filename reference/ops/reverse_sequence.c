@@ -49,7 +49,7 @@ static void reverse_sequence_fuzz(gg_fuzz *f) {
     }
     gg_fuzz_omit(f, "batch_axis");
     gg_fuzz_omit(f, "time_axis");
-    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_any_input(f, "input", shape);
     gg_fuzz_indices(f, "sequence_lens", GG_SHAPE(shape.dim[!is_batch_first]),
                     shape.dim[is_batch_first] + 1, false)
         ->type = GG_INT64;

@@ -128,7 +128,7 @@ static void slice_fuzz(gg_fuzz *f) {
         ends[i] = c.end;
         steps[i] = c.step;
     }
-    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_any_input(f, "data", shape);
     gg_fuzz_ints(f, "starts", starts, count)->type = type;
     gg_fuzz_ints(f, "ends", ends, count)->type = type;
     if (gg_fuzz_wants(f, "steps"))

@@ -95,7 +95,7 @@ static void split_fuzz(gg_fuzz *f) {
     int parts = f->outputs = (int)gg_pick_int(f, "parts", "2|1|3|4|9|40");
     bool divides =
         f->version < 18 ? whole % parts == 0 : howmany(whole, parts) * (parts - 1) < whole;
-    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_any_input(f, "input", shape);
     if (divides && !gg_pick_flag(f, "split"))
         gg_fuzz_int(f, "num_outputs", parts);
     else

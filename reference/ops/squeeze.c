@@ -29,7 +29,7 @@ static void squeeze_fuzz(gg_fuzz *f) {
         if (*size == 1)
             axes[kept++] = axes[i];
     }
-    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_any_input(f, "data", shape);
     // ONNX's shape inference for version 1 takes the axes to be in order.
     bool is_valid = true;
     for (int i = 1; i < kept && f->version < 11; i++)
@@ -74,7 +74,7 @@ static void unsqueeze_fuzz(gg_fuzz *f) {
         axes[0] = gg_pick_axis(f, "axis", rank);
     for (int i = 0; i < count; i++)
         axes[i] = gg_spell_axis(f, (int)axes[i], rank);
-    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_any_input(f, "data", shape);
     gg_fuzz_ints(f, "axes", axes, count);
 }
 

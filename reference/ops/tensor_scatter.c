@@ -44,8 +44,8 @@ static void tensor_scatter_fuzz(gg_fuzz *f) {
     int64_t size = cache.dim[axis];
     update.dim[axis] = gg_pick_within(f, "new positions", 1, size);
     gg_fuzz_int(f, "axis", gg_spell_axis(f, axis, cache.rank));
-    gg_fuzz_data(f, "past_cache", cache);
-    gg_fuzz_data(f, "update", update);
+    gg_fuzz_any_input(f, "past_cache", cache);
+    gg_fuzz_any_input(f, "update", update);
     int64_t starts =
         gg_fuzz_attribute_is(f, "mode", "circular") ? 3 * size : size - update.dim[axis] + 1;
     if (gg_fuzz_wants(f, "write_indices"))

@@ -53,7 +53,7 @@ static void tile_fuzz(gg_fuzz *f) {
         repeats[axis] = 1;
     for (int i = 0, count = gg_pick_axes(f, "repeated axes", shape.rank, axes); i < count; i++)
         repeats[(axes[i] + shape.rank) % shape.rank] = i ? 2 + i % 2 : gg_pick_size(f, "repeats");
-    gg_fuzz_data(f, "input", shape);
+    gg_fuzz_any_input(f, "input", shape);
     gg_fuzz_ints(f, "repeats", repeats, shape.rank);
 }
 

@@ -66,7 +66,7 @@ static void transpose_fuzz(gg_fuzz *f) {
         move_axis(perm, last - (form == HEADS), last - (form == HEADS) - 1);
     else if (form >= CHANNELS_LAST)
         move_axis(perm, form == CHANNELS_LAST ? 1 : last, form == CHANNELS_LAST ? last : 1);
-    gg_fuzz_data(f, "data", shape);
+    gg_fuzz_any_input(f, "data", shape);
     if (form != DEFAULT)
         gg_fuzz_ints(f, "perm", perm, shape.rank);
 }
