@@ -16,7 +16,7 @@ double gg_scale_allowing(gg_dtype type, double gap) {
 void gg_allow_flushed_half(const gg_call *call, gg_tensor **scale) {
     const gg_tensor *y = call->out[0];
     for (int64_t i = 0; y->type != GG_FLOAT64 && !call->exact_sums && i < y->count; i++)
-        if (y->real[i] >= FLT_MIN && y->real[i] < 2 * FLT_MIN)
+        if (y->real[i] < 2 * FLT_MIN)
             scale[0]->real[i] += gg_scale_allowing(y->type, FLT_MIN);
 }
 

@@ -54,6 +54,7 @@ gg_status gg_bound_elementwise_plus_input(const gg_call *call, gg_tensor **scale
 
 // For an output 0 that is an exponential. A vector exp, such as oneDNN's, computes half the result
 // and doubles it, so it flushes to zero from below twice float32's smallest normal number.
+// Another, such as tract's, clamps its argument at -87, and so never goes under that range.
 void gg_allow_flushed_half(const gg_call *call, gg_tensor **scale);
 
 // Output 0 as a sum of `terms` products of inputs: sum |term| + sqrt(terms) |y|. The first part
