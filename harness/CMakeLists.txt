@@ -6,7 +6,7 @@ target_link_libraries(gg_harness PUBLIC gg_reports gg_reference
                                  PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
-list(FILTER sources EXCLUDE REGEX "/rank\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(rank|loopback)\\.c$")
 add_executable(gradgate ${sources})
 target_link_libraries(gradgate PRIVATE gg_harness)
 set_target_properties(gradgate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -18,6 +18,15 @@ if(OPEN_MPI_FOUND AND NOT GRADGATE_PORTABLE)
   target_link_libraries(gradgate-rank PRIVATE gg_harness PkgConfig::OPEN_MPI)
   set_target_properties(gradgate-rank PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   install(TARGETS gradgate-rank DESTINATION bin)
+
+  # It goes into mpirun, which has no sanitizer.
+  add_library(loopback MODULE cli/loopback.c)
+  target_compile_options(loopback PRIVATE -fno-sanitize=all)
+  target_link_options(loopback PRIVATE -fno-sanitize=all)
+  set_target_properties(loopback PROPERTIES PREFIX ""
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/preload)
+  add_dependencies(gradgate-rank loopback)
+  install(TARGETS loopback DESTINATION lib/gradgate/preload)
 endif()
 
 # Only what gradgate.h declares is visible.

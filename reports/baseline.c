@@ -8,6 +8,7 @@
 #include "reports/spell.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 // A smaller growth comes from nothing more than another order of summation.
 static const double error_growth = 8;
@@ -16,11 +17,26 @@ static const double error_growth = 8;
 static const double measured_growth = 2, stated_growth = 1.001;
 
 // From the gravest to the mildest.
-typedef enum { FAILING, NOT_RUN, FALLBACK, UNCHECKED, KNOWN, LOOSENED, GREW, FIXED, ADDED } change;
+typedef enum {
+    FAILING,
+    OTHERWISE,
+    WORSE,
+    NOT_RUN,
+    FALLBACK,
+    UNCHECKED,
+    KNOWN,
+    LOOSENED,
+    GREW,
+    FIXED,
+    ADDED
+} change;
 enum { CHANGE_COUNT = ADDED + 1, LAST_REGRESSION = UNCHECKED };
 static const char *const change_names[CHANGE_COUNT] = {
-    "newly failing",       "no longer run",      "newly falling back", "no longer checked",
-    "now a known failure", "tolerance loosened", "error grew",         "fixed",
+    "newly failing",       "failing otherwise",
+    "failing much worse",  "no longer run",
+    "newly falling back",  "no longer checked",
+    "now a known failure", "tolerance loosened",
+    "error grew",          "fixed",
     "newly run",
 };
 
@@ -45,12 +61,15 @@ static void note(comparison *c, change kind, const json_t *result, const char *w
     json_array_append_new(c->changes[kind], entry);
 }
 
-typedef enum { BY_OPTIONS, BY_NAME, BY_NOTHING } likeness;
+typedef enum { BY_OPTIONS, BY_LABEL, BY_NAME, BY_NOTHING } likeness;
 
 static const char *key_of(gg_arena *arena, const json_t *result, likeness backend, bool seed) {
+    gg_backend_identity identity = {.name = gg_field_text(result, "backend"),
+                                    .options = gg_field_text(result, "options")};
     return gg_format(arena, "%s\n%s\n%s\n%lld", gg_field_text(result, "case"),
                      gg_field_text(result, "dtype"),
                      backend == BY_OPTIONS ? gg_field_backend(arena, result)
+                     : backend == BY_LABEL ? gg_backend_label(arena, &identity, GG_LABEL_SHORT)
                      : backend == BY_NAME  ? gg_field_text(result, "backend")
                                            : "",
                      seed ? gg_field_integer(result, "seed") : 0);
@@ -91,16 +110,8 @@ static void pair_by(comparison *c, likeness backend, bool seed) {
 
 // The only backend that ran anything, or NULL.
 static const char *sole_backend(const gg_digest *digest) {
-    const char *sole = NULL;
-    for (int i = 0; i < digest->backends.count; i++) {
-        const gg_bundle *backend = digest->backends.items[i];
-        if (backend->outcomes[GG_OUTCOME_SKIPPED] == backend->count)
-            continue;
-        if (sole)
-            return NULL;
-        sole = backend->key;
-    }
-    return sole;
+    const gg_bundle *first = digest->backends.count == 1 ? digest->backends.items[0] : NULL;
+    return first && first->outcomes[GG_OUTCOME_SKIPPED] < first->count ? first->key : NULL;
 }
 
 static bool was_judged(const json_t *result) {
@@ -126,6 +137,47 @@ static bool is_by_wording(const json_t *result) {
     return json_is_true(json_object_get(result, "by_wording"));
 }
 
+// The first release gave only the share of its allowance.
+static double error_of(const json_t *tensor) {
+    if (json_object_get(tensor, "error"))
+        return gg_field_number(tensor, "error");
+    double expected;
+    if (!gg_parse_real(gg_field_text(tensor, "expected"), &expected) || !isfinite(expected))
+        expected = 0;
+    return gg_field_number(tensor, "used") *
+           (gg_field_number(tensor, "atol") + gg_field_number(tensor, "rtol") * fabs(expected));
+}
+
+// Of its tensors alone, which is all that a file of the first release can tell.
+static double tensors_error(const json_t *result) {
+    const json_t *tensors = json_object_get(result, "tensors");
+    double most = NAN;
+    for (size_t i = 0; i < json_array_size(tensors); i++) {
+        const json_t *tensor = json_array_get(tensors, i);
+        double peak = gg_field_number(tensor, "peak");
+        if (gg_equal(gg_field_text(tensor, "status"), "fail") &&
+            peak > gg_field_number(tensor, "atol"))
+            most = fmax(most, gg_field_number(tensor, "used") < 1e300 ? error_of(tensor) / peak
+                                                                      : INFINITY);
+    }
+    return most;
+}
+
+// Both fail, or are known to.
+static void compare_failures(comparison *c, const json_t *old, const json_t *new) {
+    gg_failure before = gg_field_failure(c->arena, old), now = gg_field_failure(c->arena, new);
+    if (!json_object_get(old, "failure") || !json_object_get(new, "failure")) {
+        now.culprits.count = MIN(now.culprits.count, 1);
+        before.error = tensors_error(old);
+        now.error = fmax(tensors_error(new), 0);
+    }
+    if (!gg_failure_covers(&before, &now))
+        note(c, gg_failure_is_alike(&before, &now) ? WORSE : OTHERWISE, new,
+             cause_of(c->arena, new),
+             gg_format(c->arena, "was %s, is %s", gg_failure_words(c->arena, &before),
+                       gg_failure_words(c->arena, &now)));
+}
+
 static void compare_status(comparison *c, const json_t *old, const json_t *new) {
     gg_outcome before = old ? gg_outcome_of(old) : GG_OUTCOME_SKIPPED, now = gg_outcome_of(new);
     const char *cause = cause_of(c->arena, new);
@@ -133,6 +185,8 @@ static void compare_status(comparison *c, const json_t *old, const json_t *new) 
     if (gg_outcome_is_failure(now)) {
         if (!failed || !gg_equal(cause, cause_of(c->arena, old)))
             note(c, FAILING, new, cause, NULL);
+        else
+            compare_failures(c, old, new);
     } else if (before == GG_OUTCOME_PASS && is_by_wording(new) && !is_by_wording(old)) {
         note(c, FAILING, new, "an error that reads like a refusal", NULL);
     } else if (!was_judged(new)) {
@@ -144,6 +198,10 @@ static void compare_status(comparison *c, const json_t *old, const json_t *new) 
     } else if (now == GG_OUTCOME_XFAIL) {
         if (before != GG_OUTCOME_XFAIL)
             note(c, KNOWN, new, gg_field_text(new, "reason"), NULL);
+        // An entry that says how its case fails has accepted that.
+        if ((failed || before == GG_OUTCOME_XFAIL) && before != GG_OUTCOME_XPASS &&
+            (gg_is_unchecked(new) || !json_object_get(new, "failure")))
+            compare_failures(c, old, new);
     } else if (failed || before == GG_OUTCOME_XFAIL) {
         note(c, FIXED, new, cause_of(c->arena, old), NULL);
     } else if (!was_judged(old)) {
@@ -183,17 +241,6 @@ static const char *loosening(gg_arena *arena, const json_t *old, const json_t *n
                              gg_spell_real(arena, before), gg_spell_real(arena, now));
     }
     return NULL;
-}
-
-// The first release gave only the share of its allowance.
-static double error_of(const json_t *tensor) {
-    if (json_object_get(tensor, "error"))
-        return gg_field_number(tensor, "error");
-    double expected;
-    if (!gg_parse_real(gg_field_text(tensor, "expected"), &expected) || !isfinite(expected))
-        expected = 0;
-    return gg_field_number(tensor, "used") *
-           (gg_field_number(tensor, "atol") + gg_field_number(tensor, "rtol") * fabs(expected));
 }
 
 // An error below the noise was luck, and counts as the noise.
@@ -244,7 +291,7 @@ static void compare_tensors(comparison *c, const json_t *old, const json_t *new)
     if (loosened)
         note(c, LOOSENED, new, rule, loosened);
     if (grown)
-        note(c, GREW, new, gg_field_backend(c->arena, new), grown);
+        note(c, GREW, new, gg_digest_label(&c->new, new), grown);
 }
 
 static void compare_results(comparison *c) {
@@ -262,7 +309,7 @@ static void compare_results(comparison *c) {
         const json_t *old = c->old.all.results[i];
         if (!c->taken[i] && was_judged(old))
             note(c, NOT_RUN, old,
-                 gg_format(c->arena, "missing on %s", gg_field_backend(c->arena, old)), NULL);
+                 gg_format(c->arena, "missing on %s", gg_digest_label(&c->old, old)), NULL);
     }
 }
 

@@ -1,6 +1,7 @@
 // Reading the JSON of a run.
 #include "reports/fields.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +42,22 @@ const char *gg_field_backend(gg_arena *arena, const json_t *result) {
     const char *name = gg_field_text(result, "backend"),
                *options = gg_field_text(result, "options");
     return *options ? gg_format(arena, "%s:%s", name, options) : name;
+}
+
+gg_failure gg_field_failure(gg_arena *arena, const json_t *result) {
+    const json_t *how = json_object_get(result, "failure"),
+                 *culprit = json_object_get(result, "culprit");
+    gg_failure failure = {.culprits = gg_field_list(arena, how, "culprits"), .error = NAN};
+    if (how || gg_outcome_of(result) != GG_OUTCOME_XFAIL)
+        gg_strings_add(arena, &failure.statuses, gg_field_text(how ? how : result, "status"));
+    if (!how && culprit)
+        gg_strings_add(arena, &failure.culprits,
+                       gg_format(arena, "%s %s", gg_field_text(culprit, "op"),
+                                 gg_field_text(culprit, "phase")));
+    if (json_object_get(how, "error"))
+        failure.error =
+            gg_field_number(how, "error") < 1e300 ? gg_field_number(how, "error") : INFINITY;
+    return failure;
 }
 
 const char *gg_field_cause(gg_arena *arena, const json_t *result) {

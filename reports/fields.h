@@ -1,7 +1,7 @@
 // Reading the JSON of a run. A field that is absent reads as empty or as zero.
 #pragma once
 
-#include "core/result/result.h"
+#include "core/result/failure.h"
 
 #include <jansson.h>
 
@@ -17,6 +17,9 @@ gg_strings gg_field_list(gg_arena *arena, const json_t *object, const char *key)
 
 // "cpu", or "faulty:fault=tf32".
 const char *gg_field_backend(gg_arena *arena, const json_t *result);
+
+// How a result fails. A file of the first release tells only a part of that.
+gg_failure gg_field_failure(gg_arena *arena, const json_t *result);
 
 // Of a failure. For a file that has none: the culprit's kernel, or else the case or the message.
 const char *gg_field_cause(gg_arena *arena, const json_t *result);

@@ -2,6 +2,9 @@
 // console's text for viewers that run none.
 #include "reports/writers.h"
 
+#include "reports/describe.h"
+#include "reports/reports.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -54,6 +57,47 @@ static void limit_pictures(const gg_digest *digest, json_t *results) {
     }
 }
 
+static json_t *causes_json(const gg_map *positions, gg_arena *arena, const gg_bundles *causes,
+                           const char *heading) {
+    json_t *list = json_array();
+    for (int i = 0; i < causes->count; i++) {
+        const gg_bundle *cause = causes->items[i];
+        json_t *members = json_array();
+        for (int k = 0; k < cause->count; k++)
+            json_array_append_new(
+                members, json_integer(*(const int *)gg_map_get(
+                             positions, gg_format(arena, "%p", (void *)cause->results[k]))));
+        json_array_append_new(
+            list, json_pack("{ss so so}", "heading",
+                            heading ? heading : gg_cause_kind_title(cause->kind), "name",
+                            gg_json_text(heading ? cause->key : cause->title), "results", members));
+    }
+    return list;
+}
+
+// What the other reports work out too, so that the page cannot come to another view.
+static json_t *digest_json(const gg_digest *digest) {
+    gg_arena *arena = digest->arena;
+    gg_map positions = {0};
+    json_t *labels = json_object(), *absent = json_array();
+    for (int i = 0; i < digest->all.count; i++) {
+        const json_t *result = digest->all.results[i];
+        gg_map_put(arena, &positions, gg_format(arena, "%p", (void *)result),
+                   gg_arena_copy(arena, &i, 1, sizeof i));
+        json_object_set_new(labels, gg_field_backend(arena, result),
+                            gg_json_text(gg_digest_label(digest, result)));
+    }
+    for (int i = 0; i < digest->absent.count; i++)
+        json_array_append_new(absent, gg_json_text(digest->absent.items[i]->key));
+    json_t *causes = causes_json(&positions, arena, &digest->causes, NULL),
+           *errors =
+               causes_json(&positions, arena, &digest->errors, "Cases that could not be read");
+    json_array_extend(causes, errors);
+    json_decref(errors);
+    return json_pack("{so so so so}", "causes", causes, "labels", labels, "absent", absent,
+                     "nothing_judged", gg_json_text(gg_describe_nothing_judged(digest)));
+}
+
 static json_t *page_run(const gg_digest *digest) {
     size_t tensors = 0;
     for (int i = 0; i < digest->all.count; i++)
@@ -68,6 +112,7 @@ static json_t *page_run(const gg_digest *digest) {
     }
     limit_pictures(digest, results);
     json_object_set_new(run, "results", results);
+    json_object_set_new(run, "digest", digest_json(digest));
     return run;
 }
 
@@ -109,19 +154,6 @@ static gg_status put_data(FILE *file, const gg_digest *digest) {
     return GG_OK;
 }
 
-static gg_status put_text(FILE *file, const gg_digest *digest) {
-    char *text = NULL;
-    size_t size;
-    FILE *memory = open_memstream(&text, &size);
-    if (memory)
-        gg_write_text(memory, digest, false, true);
-    bool written = memory && fclose(memory) == 0;
-    if (written)
-        gg_write_markup_text(file, text);
-    free(text);
-    return written ? GG_OK : GG_FAIL(GG_SYSTEM, "out of memory");
-}
-
 // Writes the page up to a marker, and returns what follows it.
 static const char *put_until(FILE *file, const char *page, const char *marker) {
     const char *found = strstr(page, marker);
@@ -131,7 +163,7 @@ static const char *put_until(FILE *file, const char *page, const char *marker) {
 
 gg_status gg_write_html(FILE *file, const void *context) {
     const char *rest = put_until(file, (const char *)gg_page, "@TEXT@");
-    GG_TRY(put_text(file, context));
+    gg_write_markup_text(file, gg_text_of(context, (gg_text_style){.with_errors = true}));
     rest = put_until(file, rest, "@DATA@");
     GG_TRY(put_data(file, context));
     fputs(rest, file);

@@ -1,6 +1,7 @@
 // The one place that gives the fields of results.json their names.
 #include "reports/json.h"
 
+#include "core/result/failure.h"
 #include "gradgate/backend.h"
 #include "reports/merge.h"
 #include "reports/reports.h"
@@ -72,6 +73,7 @@ static json_t *site_json(const gg_site *site) {
 static json_t *culprit_json(const gg_result_culprit *culprit) {
     json_t *json = site_json(&culprit->site);
     set_text(json, "message", culprit->message);
+    set_text(json, "symptom", culprit->symptom);
     if (culprit->is_node) {
         set_integer(json, "opset", culprit->opset);
         set_text(json, "kernel", culprit->kernel);
@@ -83,6 +85,28 @@ static json_t *culprit_json(const gg_result_culprit *culprit) {
     if (culprit->step)
         set_integer(json, "step", culprit->step);
     return json;
+}
+
+static void set_failure(gg_arena *arena, json_t *json, const gg_result *result) {
+    json_t *later = json_array();
+    for (int i = 0; i < result->later_count; i++)
+        json_array_append_new(later, culprit_json(&result->later[i]));
+    if (result->culprit)
+        json_object_set_new(json, "culprit", culprit_json(result->culprit));
+    set_unless_empty(json, "later_culprits", later);
+    set_text(json, "cause", gg_result_cause(arena, result));
+    set_text(json, "explained_by", result->explained_by ? result->explained_by->rule : NULL);
+    if (!gg_result_has_failure(result))
+        return;
+    gg_failure failure = gg_result_failure(arena, result);
+    json_t *how = json_pack("{ss so}", "status", failure.statuses.items[0], "culprits",
+                            texts_json(&failure.culprits));
+    set_number(how, "error", failure.error);
+    if (gg_result_is_explained(result))
+        json_object_set_new(how, "explained", json_true());
+    if (result->covers_any)
+        json_object_set_new(how, "unchecked", json_true());
+    json_object_set_new(json, "failure", how);
 }
 
 static json_t *tensor_json(const gg_tensor_verdict *v) {
@@ -243,10 +267,7 @@ json_t *gg_result_json(gg_arena *arena, const gg_result *result) {
     set_text(json, "reason", result->reason);
     set_unless_empty(json, "notes", texts_json(&result->notes));
     set_warnings(json, result);
-    if (result->culprit)
-        json_object_set_new(json, "culprit", culprit_json(result->culprit));
-    set_text(json, "cause", gg_result_cause(arena, result));
-    set_text(json, "explained_by", result->explained_by ? result->explained_by->rule : NULL);
+    set_failure(arena, json, result);
     set_operators(arena, json, result);
     set_checks(json, result);
     if (result->error_map)
@@ -331,6 +352,15 @@ static json_t *shard_json(const gg_run_summary *run) {
                      run->shard_plan, "positions", positions);
 }
 
+static json_t *backend_json(const gg_backend_identity *b) {
+    json_t *json = json_pack("{so so so so si}", "name", gg_json_text(b->name), "options",
+                             gg_json_text(b->options), "version", gg_json_text(b->version),
+                             "device", gg_json_text(b->device), "threads", b->threads);
+    if (b->is_named)
+        json_object_set_new(json, "named", json_true());
+    return json;
+}
+
 json_t *gg_run_json(gg_arena *arena, const gg_run_summary *run) {
     json_t *json = json_pack("{si ss so sf}", "format", GG_RESULTS_FORMAT, "gradgate", GG_VERSION,
                              "command", gg_json_text(run->command), "seconds", run->seconds);
@@ -340,11 +370,8 @@ json_t *gg_run_json(gg_arena *arena, const gg_run_summary *run) {
     if (run->shard_count)
         json_object_set_new(json, "shard", shard_json(run));
     json_t *backends = json_array(), *results = json_array();
-    for (const gg_backend_identity *b = run->backends; b < run->backends + run->backend_count; b++)
-        json_array_append_new(backends, json_pack("{so so so so si}", "name", gg_json_text(b->name),
-                                                  "options", gg_json_text(b->options), "version",
-                                                  gg_json_text(b->version), "device",
-                                                  gg_json_text(b->device), "threads", b->threads));
+    for (int i = 0; i < run->backend_count; i++)
+        json_array_append_new(backends, backend_json(&run->backends[i]));
     for (int i = 0; i < run->result_count; i++)
         json_array_append(results, gg_result_json(arena, run->results[i]));
     json_object_set_new(json, "backends", backends);

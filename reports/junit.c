@@ -55,7 +55,8 @@ static const char *headline(gg_arena *arena, const json_t *result) {
                : text;
 }
 
-static void put_outcome(FILE *file, gg_arena *arena, const json_t *result) {
+static void put_outcome(FILE *file, const gg_digest *digest, gg_arena *arena,
+                        const json_t *result) {
     const char *element = elements[gg_outcome_of(result)];
     if (!element)
         return;
@@ -64,21 +65,21 @@ static void put_outcome(FILE *file, gg_arena *arena, const json_t *result) {
     if (!gg_equal(element, "skipped"))
         put_attribute(file, arena, "type", gg_field_text(result, "status"));
     fputc('>', file);
-    gg_strings lines = gg_describe_result(arena, result);
+    gg_strings lines = gg_describe_result(digest, arena, result);
     gg_write_markup_text(file, gg_strings_join(arena, &lines, "\n"));
     fprintf(file, "</%s>\n", element);
 }
 
-static void put_case(FILE *file, const json_t *result, const char *suite, bool with_seed) {
+static void put_case(FILE *file, const gg_digest *digest, const json_t *result, const char *suite) {
     gg_arena arena = {0};
     const char *name = gg_field_text(result, "case");
-    if (with_seed)
+    if (gg_digest_has_seeds(digest))
         name = gg_format(&arena, "%s seed %lld", name, gg_field_integer(result, "seed"));
     fputs("    <testcase", file);
     put_attribute(file, &arena, "name", name);
     put_attribute(file, &arena, "classname", suite);
     fprintf(file, " time=\"%.3f\">\n", gg_field_number(result, "seconds"));
-    put_outcome(file, &arena, result);
+    put_outcome(file, digest, &arena, result);
     put_output(file, &arena, "      ", gg_describe_result_remarks(&arena, result));
     fputs("    </testcase>\n", file);
     gg_arena_free(&arena);
@@ -110,7 +111,7 @@ static void put_suite(FILE *file, const gg_digest *digest, const gg_bundle *suit
     put_counts(file, suite, 0);
     fprintf(file, " skipped=\"%d\">\n", count_of(suite, "skipped"));
     for (int i = 0; i < suite->count; i++)
-        put_case(file, suite->results[i], name, gg_digest_has_seeds(digest));
+        put_case(file, digest, suite->results[i], name);
     put_output(file, arena, "    ", gg_describe_run_warnings(digest));
     fputs("  </testsuite>\n", file);
 }
@@ -122,6 +123,8 @@ static gg_strings faults_of_run(const gg_digest *digest) {
         gg_strings_add(
             digest->arena, &faults,
             gg_format(digest->arena, "incomplete: %s", gg_field_text(digest->run, "incomplete")));
+    if (gg_describe_nothing_judged(digest))
+        gg_strings_add(digest->arena, &faults, gg_describe_nothing_judged(digest));
     if (gg_mutation_fails(digest->run)) {
         gg_strings lines = gg_describe_mutation(digest->arena, digest->run);
         gg_strings_add(digest->arena, &faults, lines.items[lines.count - 1]);

@@ -20,10 +20,23 @@ static const field run_fields[] = {
     {"fuzz", OBJECT},        {0},
 };
 static const field result_fields[] = {
-    {"case", TEXT, true},   {"backend", TEXT, true}, {"dtype", TEXT, true}, {"seed", INTEGER, true},
-    {"status", TEXT, true}, {"options", TEXT},       {"message", TEXT},     {"tensors", LIST},
-    {"culprit", OBJECT},    {"fallback", OBJECT},    {"backward", OBJECT},  {"warnings", LIST},
-    {"notes", LIST},        {"seconds", NUMBER},     {"used", NUMBER},      {0},
+    {"case", TEXT, true},
+    {"backend", TEXT, true},
+    {"dtype", TEXT, true},
+    {"seed", INTEGER, true},
+    {"status", TEXT, true},
+    {"options", TEXT},
+    {"message", TEXT},
+    {"tensors", LIST},
+    {"culprit", OBJECT},
+    {"fallback", OBJECT},
+    {"backward", OBJECT},
+    {"warnings", LIST},
+    {"notes", LIST},
+    {"seconds", NUMBER},
+    {"used", NUMBER},
+    {"failure", OBJECT},
+    {0},
 };
 static const field tensor_fields[] = {
     {"name", TEXT, true}, {"status", TEXT, true}, {"rtol", NUMBER},

@@ -13,7 +13,8 @@
 
 // GitHub refuses a comment of over 65,536 characters.
 enum {
-    CAUSES_LISTED = 20,
+    CAUSES_LISTED = 12, // of each kind
+    CHANGES_LISTED = 20,
     CAUSES_SHOWN = 4,
     REMARKS_SHOWN = 8,
     WIDEST_LINE = 1000,
@@ -68,9 +69,10 @@ static void put_block(FILE *file, gg_arena *arena, gg_strings lines) {
     fputs("```\n", file);
 }
 
-static void put_causes(FILE *file, gg_arena *arena, const gg_bundles *causes) {
+static void put_causes(FILE *file, const gg_digest *digest, const gg_bundles *causes) {
+    gg_arena *arena = digest->arena;
     for (int i = 0; i < causes->count && i < CAUSES_SHOWN; i++)
-        put_block(file, arena, gg_describe_cause(arena, causes->items[i]));
+        put_block(file, arena, gg_describe_cause(digest, causes->items[i]));
     if (causes->count > CAUSES_SHOWN)
         fprintf(file, "\n`index.html` describes %s more.\n",
                 gg_spell_count(arena, causes->count - CAUSES_SHOWN));
@@ -81,13 +83,12 @@ gg_status gg_write_markdown(FILE *file, const void *context) {
     gg_arena *arena = digest->arena;
     fprintf(file, "## gradgate: %s\n\n%s.\n", gg_run_status_name(gg_run_status_of(digest)),
             gg_describe_totals(digest));
-    put_table(file, arena, gg_table_of_suites(digest));
-    if (*gg_describe_scale(digest))
-        fprintf(file, "\n%s\n", gg_describe_scale(digest));
+    put_table(file, arena, gg_table_of_causes(digest, CAUSES_LISTED));
+    put_table(file, arena, gg_table_of_backends(digest));
     gg_strings search = gg_describe_fuzz(arena, digest->run);
     if (search.count)
         put_block(file, arena, search);
-    gg_strings changes = gg_describe_changes(digest, CAUSES_LISTED);
+    gg_strings changes = gg_describe_changes(digest, CHANGES_LISTED);
     if (changes.count) {
         fputs("\n### Changes\n", file);
         put_block(file, arena, changes);
@@ -99,12 +100,12 @@ gg_status gg_write_markdown(FILE *file, const void *context) {
             put_block(file, arena, score);
     }
     if (digest->causes.count)
-        fputs("\n### Failures\n", file);
-    put_table(file, arena, gg_table_of_causes(digest, CAUSES_LISTED));
-    put_causes(file, arena, &digest->causes);
+        fprintf(file, "\n### Failures\n%s%s%s", *gg_describe_scale(digest) ? "\n" : "",
+                gg_describe_scale(digest), *gg_describe_scale(digest) ? "\n" : "");
+    put_causes(file, digest, &digest->causes);
     if (digest->errors.count)
         fputs("\n### Errors\n", file);
-    put_causes(file, arena, &digest->errors);
+    put_causes(file, digest, &digest->errors);
     gg_strings remarks = gg_describe_remarks(digest, REMARKS_SHOWN);
     if (remarks.count) {
         fputs("\n### Warnings and notes\n", file);

@@ -49,20 +49,34 @@ static gg_status add_file(merger *m, const char *path) {
 }
 
 // A merged report that lies above other results is what an earlier merge made of them.
-static gg_status add_folder(merger *m, const char *folder, int depth) {
+static bool is_merged(gg_arena *arena, const char *path) {
+    json_t *run;
+    return gg_run_load(arena, path, &run) == GG_OK && json_object_get(run, "runs");
+}
+
+static gg_status find_below(gg_arena *arena, const char *folder, int depth, gg_strings *files) {
     gg_strings names;
-    int before = m->part_count;
-    GG_TRY(gg_folder_list(m->arena, folder, &names));
+    int before = files->count;
+    GG_TRY(gg_folder_list(arena, folder, &names));
     for (int i = 0; i < names.count && depth < DEEPEST_FOLDER; i++) {
-        const char *inner = gg_path_join(m->arena, folder, names.items[i]);
+        const char *inner = gg_path_join(arena, folder, names.items[i]);
         if (gg_is_folder(inner))
-            GG_TRY(add_folder(m, inner, depth + 1));
+            GG_TRY(find_below(arena, inner, depth + 1, files));
     }
-    if (!gg_strings_have(&names, "results.json"))
-        return GG_OK;
-    GG_TRY(add_file(m, gg_path_join(m->arena, folder, "results.json")));
-    if (m->part_count > before + 1 && json_object_get(m->parts[m->part_count - 1].run, "runs"))
-        m->part_count--;
+    const char *own = gg_path_join(arena, folder, "results.json");
+    if (gg_strings_have(&names, "results.json") &&
+        (files->count == before || !is_merged(arena, own)))
+        gg_strings_add(arena, files, own);
+    return GG_OK;
+}
+
+gg_status gg_runs_find(gg_arena *arena, const char *path, gg_strings *files) {
+    int before = files->count;
+    if (gg_is_folder(path))
+        GG_TRY(find_below(arena, path, 0, files));
+    else
+        gg_strings_add(arena, files, path);
+    GG_REQUIRE(files->count > before, "%s: there is no results.json in this folder", path);
     return GG_OK;
 }
 
@@ -206,12 +220,11 @@ static json_t *assemble(merger *m) {
 
 gg_status gg_runs_merge(gg_arena *arena, const gg_strings *paths, json_t **merged) {
     merger m = {arena};
-    for (int i = 0; i < paths->count; i++) {
-        const char *path = paths->items[i];
-        int before = m.part_count;
-        GG_TRY(gg_is_folder(path) ? add_folder(&m, path, 0) : add_file(&m, path));
-        GG_REQUIRE(m.part_count > before, "%s: there is no results.json in this folder", path);
-    }
+    gg_strings files = {0};
+    for (int i = 0; i < paths->count; i++)
+        GG_TRY(gg_runs_find(arena, paths->items[i], &files));
+    for (int i = 0; i < files.count; i++)
+        GG_TRY(add_file(&m, files.items[i]));
     for (int i = 0; i < m.part_count; i++)
         GG_TRY(add_part(&m, &m.parts[i]));
     for (int i = 0; i < m.family_count; i++)

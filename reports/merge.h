@@ -19,3 +19,6 @@ gg_status gg_runs_merge(gg_arena *arena, const gg_strings *paths, json_t **merge
 
 // Adds `baseline` to the run.
 void gg_run_compare(json_t *run, const json_t *baseline, const char *baseline_name);
+
+// Appends the files that a path stands for in such a merge.
+gg_status gg_runs_find(gg_arena *arena, const char *path, gg_strings *files);

@@ -43,3 +43,13 @@ void gg_reports_remove(const char *folder) {
         unlink(gg_path_join(&arena, folder, files[i].name));
     gg_arena_free(&arena);
 }
+
+gg_status gg_reports_move(const char *folder, const char *to) {
+    GG_TRY(gg_folder_create(to));
+    gg_arena arena = {0};
+    for (int i = 0; i < GG_COUNT(files); i++)
+        rename(gg_path_join(&arena, folder, files[i].name),
+               gg_path_join(&arena, to, files[i].name));
+    gg_arena_free(&arena);
+    return GG_OK;
+}

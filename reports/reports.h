@@ -16,16 +16,17 @@ json_t *gg_json_number(double x);
 // Writes results.json, junit.xml, summary.md and index.html.
 gg_status gg_reports_write(const json_t *run, const char *folder);
 
-// Removes those files.
+// Removes those files, or moves them to a folder that is made if need be.
 void gg_reports_remove(const char *folder);
+gg_status gg_reports_move(const char *folder, const char *to);
 
 // Redraws one line on a terminal, and writes nothing elsewhere. The line is erased when `done`
 // reaches `total`, so a run that stops early ends with such a call.
 void gg_console_progress(FILE *stream, int done, int total, const char *status, const char *name);
 
-// The table, the failures, the remarks, and last a line of totals. The messages of results with
-// the status `error` are left to the caller.
-void gg_console_report(FILE *stream, const json_t *run);
+// The failures by cause, what ran, the remarks, and last a line of totals. The messages of results
+// with the status `error` are left to the caller.
+void gg_console_report(FILE *stream, const json_t *run, bool is_verbose);
 
 // One result as the console describes it, with its remarks.
 const char *gg_result_text(gg_arena *arena, const json_t *result);

@@ -37,6 +37,26 @@ const char *gg_spell_line(gg_arena *arena, const char *text) {
     return spell(arena, text, false);
 }
 
+// Past ASCII. A server trims these too.
+static bool is_space(uint32_t code) {
+    return code == 0xA0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F ||
+           code == 0x205F || code == 0x3000;
+}
+
+const char *gg_spell_for_log(gg_arena *arena, const char *line) {
+    char *spelled = GG_NEW(arena, char, 4 * (int64_t)strlen(line) + 1), *end = spelled;
+    const char *first = line;
+    for (uint32_t code = 0; *first == ' ' || (gg_utf8_decode(first, &code) > 1 && is_space(code));)
+        first += *first == ' ' ? 1 : gg_utf8_decode(first, &code);
+    for (const char *c = line; *c; c++)
+        if ((c == first && gg_starts_with(c, "::")) || gg_starts_with(c, "##[") ||
+            gg_starts_with(c, "##vso[") || gg_starts_with(c, "##teamcity["))
+            end += snprintf(end, 5, "\\x%02x", (unsigned char)*c);
+        else
+            *end++ = *c;
+    return spelled;
+}
+
 int gg_spell_width(const char *text) {
     int width = 0;
     for (; *text; text++)

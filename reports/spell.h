@@ -10,6 +10,9 @@ const char *gg_spell_valid(gg_arena *arena, const char *text);
 // turn the direction of writing, become \xNN or \uNNNN too.
 const char *gg_spell_line(gg_arena *arena, const char *text);
 
+// A line that no CI server takes for a command, as it would "::error" at the start, or "##[error]".
+const char *gg_spell_for_log(gg_arena *arena, const char *line);
+
 // In characters. A text that is cut ends with "...".
 int gg_spell_width(const char *text);
 const char *gg_spell_clipped(gg_arena *arena, const char *text, int width);

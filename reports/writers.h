@@ -10,8 +10,12 @@ gg_status gg_write_junit(FILE *file, const void *context);
 gg_status gg_write_markdown(FILE *file, const void *context);
 gg_status gg_write_html(FILE *file, const void *context);
 
+typedef struct gg_text_style {
+    bool in_colour, is_verbose, with_errors;
+} gg_text_style;
+
 // The console's report.
-void gg_write_text(FILE *file, const gg_digest *digest, bool in_colour, bool with_errors);
+char *gg_text_of(const gg_digest *digest, gg_text_style style);
 
 // Text for an element or an attribute of XML or HTML.
 void gg_write_markup_text(FILE *file, const char *text);

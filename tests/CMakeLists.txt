@@ -55,6 +55,18 @@ foreach(suite IN LISTS suites)
     ENVIRONMENT ASAN_OPTIONS=${asan_options})
 endforeach()
 
+# The same program against the other major version, from scripts/fetch-openmpi5.
+set(openmpi5 ${PROJECT_BINARY_DIR}/openmpi5)
+if(TARGET gradgate-rank AND EXISTS ${openmpi5}/lib/libmpi.so)
+  add_executable(rank_for_openmpi5 ${PROJECT_SOURCE_DIR}/harness/cli/rank.c)
+  target_include_directories(rank_for_openmpi5 SYSTEM PRIVATE ${openmpi5}/include)
+  target_link_libraries(rank_for_openmpi5 PRIVATE gg_harness -L${openmpi5}/lib
+                        -l:libmpi.so -Wl,-rpath,${openmpi5}/lib)
+  set_target_properties(rank_for_openmpi5 PROPERTIES OUTPUT_NAME gradgate-rank
+                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/openmpi5)
+  add_dependencies(test_cli rank_for_openmpi5)
+endif()
+
 add_subdirectory(fuzz)
 target_link_libraries(test_harness PRIVATE fuzz_targets)
 target_link_libraries(test_backends PRIVATE tensor_core)

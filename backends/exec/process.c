@@ -121,12 +121,12 @@ int gg_process_reap(gg_process *process) {
     return status;
 }
 
-void gg_process_stop(gg_process *process) {
+int gg_process_stop(gg_process *process) {
     close(process->requests);
-    if (process->program)
-        gg_process_reap(process);
+    int status = process->program ? gg_process_reap(process) : 0;
     close(process->replies);
     close(process->lifeline);
     if (process->sweeper)
         TEMP_FAILURE_RETRY(waitpid(process->sweeper, NULL, 0));
+    return status;
 }

@@ -25,4 +25,5 @@ int gg_process_receive(const gg_process *process, char *line, size_t size);
 // After the program has ended: its status, as waitpid gives it.
 int gg_process_reap(gg_process *process);
 
-void gg_process_stop(gg_process *process);
+// Gives the wait status of a program that had not been reaped, or 0.
+int gg_process_stop(gg_process *process);

@@ -35,6 +35,13 @@ typedef struct {
     int has_gradients;
 } prepared;
 
+static void die_alike(int status) {
+    if (WIFSIGNALED(status)) {
+        signal(WTERMSIG(status), SIG_DFL);
+        raise(WTERMSIG(status));
+    }
+}
+
 // Once the program is at work, the worker ends as the program did. So the case is a `crash` with
 // the program's last output, and the next case starts both afresh.
 static gg_backend_status on_end(program *p, gg_backend_error *error) {
@@ -44,10 +51,7 @@ static gg_backend_status on_end(program *p, gg_backend_error *error) {
                          p->label, WIFSIGNALED(status) ? "signal" : "exit status",
                          WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
     gg_process_stop(&p->process);
-    if (WIFSIGNALED(status)) {
-        signal(WTERMSIG(status), SIG_DFL);
-        raise(WTERMSIG(status));
-    }
+    die_alike(status);
     _exit(WEXITSTATUS(status));
 }
 
@@ -128,7 +132,9 @@ gg_backend_status gg_exec_request(void *instance, const char *verb, const char *
 
 void gg_exec_stop(void *instance) {
     program *p = instance;
-    gg_process_stop(&p->process);
+    int status = gg_process_stop(&p->process);
+    if (p->ready)
+        die_alike(status);
     for (declaration *d; (d = p->declared); free(d))
         p->declared = d->earlier;
     free(p);

@@ -2,11 +2,13 @@
 #include "core/base/file.h"
 
 #include "core/base/file_kind.h"
+#include "core/base/map.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,6 +17,45 @@
 
 static gg_status refused(gg_status status, const char *path, const char *action) {
     return GG_FAIL(status, "%s: cannot be %s: %s", path, action, strerror(errno));
+}
+
+static struct {
+    bool is_on;
+    pthread_mutex_t lock;
+    gg_arena arena;
+    gg_map by_real_path; // to whether it is guarded
+} inputs = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void gg_file_guard_inputs(void) {
+    inputs.is_on = true;
+}
+
+// Returns whether it was guarded. `now` may be NULL.
+static bool guard(const char *path, const bool *now) {
+    char real[PATH_MAX];
+    if (!inputs.is_on || !realpath(path, real))
+        return false;
+    pthread_mutex_lock(&inputs.lock);
+    bool *is_guarded = (bool *)gg_map_get(&inputs.by_real_path, real),
+         was = is_guarded && *is_guarded;
+    if (now && !is_guarded)
+        gg_map_put(&inputs.arena, &inputs.by_real_path, gg_text_copy(&inputs.arena, real),
+                   is_guarded = GG_NEW(&inputs.arena, bool, 1));
+    if (now)
+        *is_guarded = *now;
+    pthread_mutex_unlock(&inputs.lock);
+    return was;
+}
+
+gg_status gg_file_check_output(const char *path) {
+    GG_REQUIRE(!guard(path, NULL),
+               "%s: this is an input of the command, and would be lost; write to another place",
+               path);
+    return GG_OK;
+}
+
+void gg_file_release(const char *path) {
+    guard(path, &(bool){false});
 }
 
 static void unmap(void *mapping) {
@@ -62,6 +103,8 @@ gg_status gg_file_read(gg_arena *arena, const char *path, gg_bytes *bytes) {
         return refused(GG_INVALID, path, "read");
     gg_status status = read_open_file(arena, path, file, bytes);
     close(file);
+    if (status == GG_OK)
+        guard(path, &(bool){true});
     return status;
 }
 
@@ -75,21 +118,25 @@ static gg_status fill(FILE *file, const char *path, gg_status (*write)(FILE *, c
     return status == GG_OK && failed ? refused(GG_SYSTEM, path, "written") : status;
 }
 
-// A pipe, a device or a descriptor such as /dev/stdout is written to. A rename would replace it.
-static bool is_stream(gg_arena *arena, const char *path) {
+bool gg_is_stream(const char *path) {
     struct stat about;
     if (lstat(path, &about) != 0 || S_ISREG(about.st_mode))
         return false;
-    const char *folder = gg_path_real(arena, gg_path_folder(arena, path));
-    return !S_ISLNK(about.st_mode) || gg_equal(folder, "/dev") || gg_path_inside("/proc", folder);
+    gg_arena arena = {0};
+    const char *folder = gg_path_real(&arena, gg_path_folder(&arena, path));
+    bool is =
+        !S_ISLNK(about.st_mode) || gg_equal(folder, "/dev") || gg_path_inside("/proc", folder);
+    gg_arena_free(&arena);
+    return is;
 }
 
 static gg_status stream_in(gg_arena *arena, const char *path,
                            gg_status (*write)(FILE *, const void *), const void *context) {
     const char *folder = gg_path_folder(arena, path);
     GG_TRY(gg_folder_create(folder));
-    if (is_stream(arena, path))
+    if (gg_is_stream(path))
         return fill(fopen(path, "ae"), path, write, context);
+    GG_TRY(gg_file_check_output(path));
     const char *draft = gg_format(arena, "%s/.gradgate-%d.part", folder, (int)gettid());
     unlink(draft);
     gg_status status = fill(fopen(draft, "wxe"), path, write, context);

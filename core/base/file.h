@@ -20,6 +20,16 @@ gg_status gg_file_write(const char *path, const void *data, size_t size);
 gg_status gg_file_stream(const char *path, gg_status (*write)(FILE *, const void *context),
                          const void *context);
 
+// From now on, a file that this process has read is not written over. This is for a program's
+// main(); a library leaves it to its host.
+void gg_file_guard_inputs(void);
+
+// Fails for such a file. Writing does this check too, but that may be hours later.
+gg_status gg_file_check_output(const char *path);
+
+// Exempts a file that was read in order to replace it.
+void gg_file_release(const char *path);
+
 gg_status gg_folder_create(const char *path);
 
 // The names in a folder, without hidden ones, in byte order.
@@ -27,6 +37,9 @@ gg_status gg_folder_list(gg_arena *arena, const char *path, gg_strings *names);
 
 bool gg_is_file(const char *path);
 bool gg_is_folder(const char *path);
+
+// A pipe, a device or a descriptor such as /dev/stdout. It is written to, and not replaced.
+bool gg_is_stream(const char *path);
 
 // `path` as seen from `folder`; an absolute one stays as it is.
 const char *gg_path_join(gg_arena *arena, const char *folder, const char *path);

@@ -1,15 +1,14 @@
 // The table of limits.
 #include "core/base/limit.h"
 
+#include "core/base/resources.h"
 #include "core/base/text.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // Nesting is recursion, so the stack bounds how far its limit can be raised.
 enum { DEEPEST_NESTING = 500 };
@@ -38,24 +37,8 @@ static double parse_amount(const char *text) {
     return !end[suffix != NULL] && amount >= 1 ? amount : 0;
 }
 
-// A container's share, where that is less than the machine has.
-static int64_t available_memory(void) {
-    static const char *const shares[] = {"/sys/fs/cgroup/memory.max",
-                                         "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
-    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    for (int i = 0; i < GG_COUNT(shares); i++) {
-        char line[32];
-        FILE *file = fopen(shares[i], "re");
-        if (file && fgets(line, sizeof line, file) && strtod(line, NULL) > 0)
-            bytes = fmin(bytes, strtod(line, NULL));
-        if (file)
-            fclose(file);
-    }
-    return (int64_t)bytes;
-}
-
 static void read_limits(void) {
-    limits[GG_LIMIT_MEMORY].value = available_memory();
+    limits[GG_LIMIT_MEMORY].value = gg_available_memory();
     for (int i = 0; i < GG_COUNT(limits); i++) {
         const char *text = getenv(limits[i].variable);
         double amount = text && *text ? parse_amount(text) : (double)limits[i].value;

@@ -39,6 +39,15 @@ bool gg_strings_have(const gg_strings *list, const char *text) {
     return false;
 }
 
+static int by_bytes(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void gg_strings_sort(gg_strings *list) {
+    if (list->count)
+        qsort(list->items, (size_t)list->count, sizeof *list->items, by_bytes);
+}
+
 const char *gg_strings_join(gg_arena *arena, const gg_strings *list, const char *separator) {
     size_t length = 1;
     for (int i = 0; i < list->count; i++)
@@ -49,9 +58,29 @@ const char *gg_strings_join(gg_arena *arena, const gg_strings *list, const char 
     return text;
 }
 
-bool gg_glob_matches(const char *glob, const char *text) {
+static bool is_wildcard(char c) {
+    return c == '*' || c == '?';
+}
+
+const char *gg_glob_of(gg_arena *arena, const char *text) {
+    char *glob = GG_NEW(arena, char, 2 * (int64_t)strlen(text) + 1), *end = glob;
+    for (; *text; *end++ = *text++)
+        if (is_wildcard(*text))
+            *end++ = '\\';
+    return glob;
+}
+
+bool gg_glob_is_literal(const char *glob) {
+    for (const char *c = glob; *c; c++)
+        if (is_wildcard(*c) && (c == glob || c[-1] != '\\'))
+            return false;
+    return true;
+}
+
+static bool matches(const char *glob, const char *text, bool with_escapes) {
     const char *after_star = NULL, *retry = NULL;
     while (*text) {
+        bool is_escape = with_escapes && *glob == '\\' && is_wildcard(glob[1]);
         if (*glob == '*') {
             after_star = ++glob;
             retry = text;
@@ -60,8 +89,8 @@ bool gg_glob_matches(const char *glob, const char *text) {
             do // one character, not one byte, of UTF-8
                 text++;
             while ((*text & 0xC0) == 0x80);
-        } else if (*glob == *text) {
-            glob++;
+        } else if (glob[is_escape] == *text) {
+            glob += 1 + is_escape;
             text++;
         } else if (after_star) {
             glob = after_star;
@@ -71,6 +100,10 @@ bool gg_glob_matches(const char *glob, const char *text) {
         }
     }
     return glob[strspn(glob, "*")] == '\0';
+}
+
+bool gg_glob_matches(const char *glob, const char *text) {
+    return matches(glob, text, false) || (strchr(glob, '\\') && matches(glob, text, true));
 }
 
 bool gg_any_glob_matches(const gg_strings *globs, const char *text) {
@@ -186,6 +219,8 @@ const char *gg_shell_quote(gg_arena *arena, const char *word) {
     for (; *word; word++)
         if (*word == '\'')
             end = stpcpy(end, "'\\''");
+        else if (gg_starts_with(word, "##")) // which would be a command to a CI server
+            end = stpcpy(end, "#''");
         else
             *end++ = *word;
     *end = '\'';

@@ -16,11 +16,17 @@ typedef struct gg_strings {
 
 void gg_strings_add(gg_arena *arena, gg_strings *list, const char *text);
 bool gg_strings_have(const gg_strings *list, const char *text);
+void gg_strings_sort(gg_strings *list);
 const char *gg_strings_join(gg_arena *arena, const gg_strings *list, const char *separator);
 
-// Only * and ? are special, since names hold brackets and backslashes.
+// Only * and ? are special, since names hold brackets and backslashes. \* and \? also match
+// those characters themselves.
 bool gg_glob_matches(const char *glob, const char *text);
 bool gg_any_glob_matches(const gg_strings *globs, const char *text);
+
+// The glob that matches only this text, and whether a glob is such a one.
+const char *gg_glob_of(gg_arena *arena, const char *text);
+bool gg_glob_is_literal(const char *glob);
 
 // Whole texts in decimal; reals may also be inf or nan, with YAML's dot or without.
 bool gg_parse_integer(const char *text, int64_t *value);

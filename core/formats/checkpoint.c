@@ -121,6 +121,7 @@ static gg_status write_in(gg_arena *arena, const char *path, const gg_training_s
     };
     for (int i = 0; i < GG_COUNT(fields); i++)
         json_object_set_new(metadata, fields[i][0], json_string(fields[i][1]));
+    gg_file_release(path); // the state may have come from there
     return gg_file_stream(path, write_draft, &d);
 }
 
@@ -272,6 +273,7 @@ static gg_status find_latest(gg_arena *arena, const char **path) {
     GG_REQUIRE(gg_is_file(pointer), "%s: not a folder of checkpoints: it has no file `latest`",
                *path);
     GG_TRY(gg_file_read(arena, pointer, &line));
+    gg_file_release(pointer);
     char *name = gg_format(arena, "%.*s", (int)MIN(line.size, NAME_MAX), (const char *)line.data);
     name[strcspn(name, "\r\n")] = '\0';
     GG_REQUIRE(name[0] && !strchr(name, '/'), "%s: it does not name a file of its folder", pointer);

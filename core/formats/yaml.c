@@ -10,6 +10,15 @@ const char *gg_yaml_place(gg_arena *arena, const gg_yaml *node) {
     return gg_format(arena, "%s:%d", node->file, node->line);
 }
 
+int gg_yaml_last_line(const gg_yaml *node) {
+    int last = node->line;
+    for (int i = 0; i < node->count; i++) {
+        int inner = gg_yaml_last_line(node->items[i]);
+        last = inner > last ? inner : last;
+    }
+    return last;
+}
+
 const gg_yaml *gg_yaml_get(const gg_yaml *map, const char *key) {
     for (int i = 0; map && map->kind == GG_YAML_MAP && i < map->count; i++)
         if (gg_equal(map->keys[i]->text, key))

@@ -27,6 +27,12 @@ gg_status gg_yaml_load(gg_arena *arena, const char *path, const gg_yaml **entrie
 // The same for a text in memory. `name` stands for the file in places.
 gg_status gg_yaml_parse(gg_arena *arena, const char *name, gg_bytes text, const gg_yaml **entries);
 
+// For a file that is to be written again: by line, from 1, its comment or NULL.
+gg_status gg_yaml_comments(gg_arena *arena, const char *path, gg_strings *comments);
+
+// The last line that holds a part of it, aliases aside.
+int gg_yaml_last_line(const gg_yaml *node);
+
 const char *gg_yaml_place(gg_arena *arena, const gg_yaml *node);
 
 #define GG_YAML_TRY(node, expression) GG_TRY_AT(expression, "%s:%d", (node)->file, (node)->line)

@@ -56,7 +56,10 @@ typedef struct gg_worst {
     double used;       // the largest share of any test's limit
     gg_test_kind test; // that which it comes from
     double error;      // the largest finite error of any element
+    double peak;       // the largest finite magnitude that was expected
+    bool is_integer;
     int64_t over, count;
+    int64_t over_special; // of those that are over, how many are NaN or infinite on either side
 } gg_worst;
 
 gg_worst gg_worst_copy(gg_arena *arena, gg_worst worst);
@@ -123,11 +126,16 @@ typedef struct gg_site {
     gg_phase phase;
 } gg_site;
 
+#define GG_ENDS_IN_AN_ERROR "ends in an error"
+#define GG_WRONG_FORM "wrong shape or type"
+
 typedef struct gg_result_culprit {
     gg_site site;
     const char *message;
     gg_worst worst;
-    int64_t step; // of a training case, from 1; else 0
+    const char *symptom; // such as those two; NULL if `worst` says all
+    bool is_error;       // its message is that of the backend's error, crash or hang
+    int64_t step;        // of a training case, from 1; else 0
 
     // These are set unless it is a training slot.
     bool is_node;
@@ -183,6 +191,7 @@ typedef struct gg_backend_identity {
     const char *options; // what followed the colon of -b, or ""
     const char *version, *device;
     int threads;
+    bool is_named; // with -b, so it must judge something
 } gg_backend_identity;
 
 // A declaration under which a failure would pass.
@@ -190,6 +199,8 @@ typedef struct gg_explanation {
     const char *op; // NULL if it is for every operator
     gg_arithmetic arithmetic;
     const char *rule; // the same, as a line of a file of rules
+    bool
+        is_likely; // correct kernels are known to do that, and the error is no plain factor or part
 } gg_explanation;
 
 // Starts as {0}. All that it points to is its own, so it outlives the case and the device.
@@ -201,10 +212,15 @@ typedef struct gg_result {
     int64_t seed;
 
     gg_outcome outcome;
-    gg_strings message; // its lines
+    gg_outcome failed_as; // of a known failure: what its outcome would have been
+    bool covers_any;      // and whether its entry leaves open how it fails
+    gg_strings message;   // its lines
     gg_strings notes, warnings;
-    const char *reason;           // of a known failure, or NULL
-    gg_result_culprit *culprit;   // NULL if there is none
+    const char *reason;         // of a known failure, or NULL
+    gg_result_culprit *culprit; // NULL if there is none
+    gg_result_culprit *later;   // the first of each other operator and phase that is wrong too
+    int later_count;
+    const char *only_with;        // what the culprit passes without, as in "softcap"; or NULL
     const char *cause;            // where it is not the culprit's or the message's, or NULL
     gg_explanation *explained_by; // NULL if there is none
     double seconds;
@@ -266,9 +282,29 @@ gg_result_operator *gg_result_operator_named(gg_result *result, const char *name
 
 void gg_result_set_error_map(gg_result *result, const gg_error_map *map);
 
-// The first line, with * for each number and each name in quotes.
+// The first line, with * for each number and each name in quotes, and with no folders.
 const char *gg_without_particulars(gg_arena *arena, const char *text);
 
-// A short text that is equal for failures with one cause: "Gelu backward". NULL if it is no
-// failure.
+// Whether it is more likely a looser arithmetic than a bug.
+bool gg_result_is_explained(const gg_result *result);
+
+// What is wrong, as far as one look tells: "Gelu backward", "Relu forward: loses a NaN". NULL if it
+// is no failure.
+const char *gg_result_symptom(gg_arena *arena, const gg_result *result);
+
+// That, and what further tries have shown. It is equal for failures with one cause.
 const char *gg_result_cause(gg_arena *arena, const gg_result *result);
+
+// "Relu forward: loses a NaN", with the operator of the user's node.
+const char *gg_culprit_name(gg_arena *arena, const gg_result_culprit *culprit);
+
+// Shorter forms of "name:options", which also hold on another machine. The first lacks the options
+// that say where a runtime is installed, and in the first two a path is only its last name.
+typedef enum { GG_LABEL_SHORT, GG_LABEL_WITH_PLACES, GG_LABEL_WHOLE } gg_label_form;
+
+const char *gg_backend_label(gg_arena *arena, const gg_backend_identity *backend,
+                             gg_label_form form);
+
+// The shortest that no other of `all` has.
+const char *gg_backend_label_among(gg_arena *arena, const gg_backend_identity *backend,
+                                   const gg_backend_identity *all, int count);

@@ -41,6 +41,9 @@ bool gg_arithmetic_covers(const gg_arithmetic *whole, const gg_arithmetic *part)
 // Whether it is `base` joined with known behaviours and nothing else.
 bool gg_arithmetic_is_known(const gg_arithmetic *arithmetic, const gg_arithmetic *base);
 
+// Whether it is nothing but known behaviours.
+bool gg_arithmetic_is_likely(const gg_arithmetic *arithmetic);
+
 // One line for a file of rules. `backend` is NAME or NAME:OPTIONS, with the plug-in's own name.
 // A NULL `op` and GG_NO_TYPE select everything.
 const char *gg_explanation_rule(gg_arena *arena, const char *backend, const char *op,

@@ -121,12 +121,18 @@ const char *gg_arithmetic_text(gg_arena *arena, const gg_arithmetic *arithmetic)
     return text;
 }
 
+bool gg_arithmetic_is_likely(const gg_arithmetic *arithmetic) {
+    gg_arithmetic joined = gg_arithmetic_join(*arithmetic, (gg_arithmetic){0});
+    return !gg_arithmetic_is_loose(arithmetic) ||
+           gg_arithmetic_is_known(&joined, &(gg_arithmetic){0});
+}
+
 // The default goes without saying, unless it is all there is to say.
 static const char *reason_for(gg_arena *arena, const gg_arithmetic *arithmetic) {
     if (!gg_arithmetic_is_loose(arithmetic))
         return gg_known_arithmetics[0].reason;
     gg_arithmetic joined = gg_arithmetic_join(*arithmetic, (gg_arithmetic){0});
-    if (!gg_arithmetic_is_known(&joined, &(gg_arithmetic){0}))
+    if (!gg_arithmetic_is_likely(arithmetic))
         return "measured, and no known behaviour";
     gg_strings reasons = {0};
     for (int i = 1; i < gg_known_arithmetic_count; i++)

@@ -5,15 +5,24 @@ static bool selects(const gg_strings *globs, const char *text) {
     return !globs->count || gg_any_glob_matches(globs, text);
 }
 
-// A backend goes by its name, and by "name:options".
-bool gg_rule_selects(gg_rule *rule, const gg_subject *subject) {
-
+bool gg_glob_names_backend(const char *glob, const char *name, const char *options) {
+    if (gg_glob_matches(glob, name))
+        return true;
     gg_arena arena = {0};
-    bool reached =
-        selects(&rule->dtypes, gg_dtype_name(subject->dtype)) &&
-        (selects(&rule->backends, subject->backend) ||
-         selects(&rule->backends, gg_format(&arena, "%s:%s", subject->backend, subject->options)));
+    gg_backend_identity backend = {.name = name, .options = options};
+    bool names = gg_glob_matches(glob, gg_format(&arena, "%s:%s", name, options));
+    for (gg_label_form form = GG_LABEL_SHORT; !names && form < GG_LABEL_WHOLE; form++)
+        names = gg_glob_matches(glob, gg_backend_label(&arena, &backend, form));
     gg_arena_free(&arena);
+    return names;
+}
+
+bool gg_rule_selects(gg_rule *rule, const gg_subject *subject) {
+    bool reached = !rule->backends.count;
+    for (int i = 0; i < rule->backends.count && !reached; i++)
+        reached =
+            gg_glob_names_backend(rule->backends.items[i], subject->backend, subject->options);
+    reached &= selects(&rule->dtypes, gg_dtype_name(subject->dtype));
     if (reached)
         rule->reached = true;
     return reached && (!rule->cases.count || gg_case_matches(subject->origin, &rule->cases));

@@ -1,7 +1,7 @@
 // Tolerance rules and known failures. For each setting, the last rule that matches and has it wins.
 #pragma once
 
-#include "core/result/result.h"
+#include "core/result/failure.h"
 #include "harness/case/case.h"
 
 #include <stdatomic.h>
@@ -25,6 +25,7 @@ typedef struct gg_rule {
 
     enum { GG_KINKS_UNSET, GG_KINKS_ANY, GG_KINKS_PYTORCH } kinks;
     bool sometimes;            // a known failure that may also pass
+    gg_failure failure;        // and how it fails
     atomic_bool reached, used; // its backend and type ran; it decided or could have
 } gg_rule;
 
@@ -34,7 +35,9 @@ typedef struct gg_rules {
     bool backend_is_loose; // the backend itself declares something loose for the subject
 } gg_rules;
 
+// A backend goes by its name, by "name:options", and by the labels of that.
 bool gg_rule_selects(gg_rule *rule, const gg_subject *subject);
+bool gg_glob_names_backend(const char *glob, const char *name, const char *options);
 
 // `rules` all select the subject. With `named_only`, those count that name a case or are flags.
 // Shipped numbers give way to `auto` if a rule or the backend declares something loose.

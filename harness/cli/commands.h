@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/run/fuzz/search.h"
+#include "harness/run/known_failures.h"
 
 #include <stdio.h>
 
@@ -28,20 +29,22 @@ typedef struct gg_options {
     gg_search_options search;
     gg_strings dims, faults, outputs;
     const char *out, *write_expect, *shard, *baseline, *min_score, *checkpoint, *plant;
-    bool help, fail_fast, list_operators, list_faults, arithmetic;
+    bool help, verbose, fail_fast, list_operators, list_faults, arithmetic;
+    bool owns_out;                            // the command has taken its report's folder
     bool gradient_graph, training, inference; // what export writes
 } gg_options;
 
 gg_status gg_options_parse(gg_options *options, unsigned command, int count, char **words);
 void gg_options_describe(FILE *stream, unsigned command);
 
-// A plan with nothing in it yet, and the printing of its warnings.
+// A plan with nothing in it yet, and the printing of those of its warnings that are new.
 gg_plan gg_options_plan(gg_options *options);
-void gg_plan_complain(const gg_plan *plan);
+void gg_plan_complain(gg_plan *plan);
 
-// gg_plan_cases for these options, and gg_plan_jobs with its warnings printed.
+// gg_plan_cases for these options, gg_plan_jobs and gg_plan_finish, with their warnings printed.
 gg_status gg_options_cases(gg_options *options, gg_plan *plan);
 gg_status gg_options_jobs(gg_plan *plan, bool with_cuda);
+void gg_options_finish(gg_plan *plan);
 
 // Prints a line with its control characters spelled out, so that a name cannot drive the terminal.
 void gg_print_line(FILE *stream, const char *text, bool keep_newlines);
@@ -49,11 +52,8 @@ void gg_print_line(FILE *stream, const char *text, bool keep_newlines);
 // The same on standard error, after the program's name.
 void gg_complain(const char *message);
 
-// --out, or its default for a report.
-const char *gg_report_folder(const gg_options *options);
-
 // Writes a run's files, prints its report and its errors, and gives its exit status.
-int gg_report_deliver(const json_t *run, const char *folder);
+int gg_report_deliver(const gg_options *options, const json_t *run, const char *folder);
 
 // What a command does otherwise than `gradgate run`. Each step may be NULL.
 typedef struct gg_run_steps {
@@ -68,6 +68,9 @@ typedef struct gg_run_steps {
     gg_status (*after_jobs)(void *context, gg_plan *plan, gg_result *results,
                             pthread_mutex_t *lock);
     void (*summarise)(void *context, gg_arena *arena, gg_run_summary *summary);
+
+    // In place of the jobs' own results, for --write-expect.
+    gg_judged_list (*verdicts)(void *context, const gg_result *results);
 } gg_run_steps;
 
 gg_status gg_run_with(gg_options *options, const gg_run_steps *steps, int *exit_status);

@@ -3,7 +3,6 @@
 
 #include "core/base/machine.h"
 #include "harness/cli/watch.h"
-#include "harness/run/known_failures.h"
 #include "reports/reports.h"
 
 #include <math.h>
@@ -61,14 +60,24 @@ static void summarise(void *context, gg_arena *arena, gg_run_summary *summary) {
     gg_search_summarise(&((fuzzing *)context)->search, arena, summary);
 }
 
-// It lists the cases in found/, which stand for their failures under any seed.
-static gg_status write_expect(gg_search *s, const char *path) {
-    const gg_result **results = NULL;
-    int count = 0;
+// The cases in found/ stand for their failures under any seed, so each is as bad as the worst.
+static gg_judged_list verdicts(void *context, const gg_result *results) {
+    gg_search *s = &((fuzzing *)context)->search;
+    gg_judged_list list = {0};
     for (int i = 0; i < s->cause_count; i++)
-        for (int k = 0; k < s->causes[i]->found_count; k++)
-            GG_PUSH(&s->arena, results, count, s->causes[i]->found[k]);
-    return gg_known_failures_write(path, results, count);
+        for (int k = 0; k < s->causes[i]->found_count; k++) {
+            const gg_search_cause *cause = s->causes[i];
+            const gg_result *found = cause->found[k];
+            gg_case *origin = GG_NEW(&s->arena, gg_case, 1);
+            origin->name = origin->family = found->name;
+            GG_PUSH(&s->arena, list.items, list.count, (gg_judged){origin, found});
+            for (const int *job = cause->jobs; job < cause->jobs + cause->count; job++)
+                if (results[*job].dtype == found->dtype && results[*job].found &&
+                    gg_ends_with(results[*job].found,
+                                 gg_format(&s->arena, "/%s.yaml", found->name)))
+                    GG_PUSH(&s->arena, list.items, list.count, (gg_judged){origin, &results[*job]});
+        }
+    return list;
 }
 
 gg_status gg_command_fuzz(gg_options *options, int *exit_status) {
@@ -78,18 +87,15 @@ gg_status gg_command_fuzz(gg_options *options, int *exit_status) {
     GG_REQUIRE(selection->backends.count <= 1, "fuzz takes one backend");
     if (!options->search.cases && options->search.seconds == 0)
         options->search.cases = DEFAULT_CASES;
-    const char *expect = options->write_expect;
-    options->write_expect = NULL;
     fuzzing f = {.search = {.options = options->search, .lock = PTHREAD_MUTEX_INITIALIZER}};
     gg_run_steps steps = {.context = &f,
                           .plan = plan,
                           .judge = judge,
                           .show_progress = show_progress,
                           .after_jobs = shrink,
-                          .summarise = summarise};
+                          .summarise = summarise,
+                          .verdicts = verdicts};
     gg_status status = gg_run_with(options, &steps, exit_status);
-    if (status == GG_OK && expect)
-        status = write_expect(&f.search, expect);
     gg_search_free(&f.search);
     return status;
 }

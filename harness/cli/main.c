@@ -1,10 +1,17 @@
 // The gradgate program: the table of commands.
 #include "harness/cli/commands.h"
 
+#include "core/base/file.h"
 #include "core/base/machine.h"
+#include "harness/cli/out_folder.h"
 #include "harness/device/worker/worker.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     const char *name, *arguments, *summary;
@@ -55,12 +62,34 @@ static gg_status dispatch(gg_arena *arena, int count, char **words, int *exit_st
     gg_options options = {.arena = arena,
                           .command_line = gg_strings_join(arena, &quoted, " "),
                           .run.program = words[0]};
-    GG_TRY(gg_options_parse(&options, c->bit, count - 1, words + 1));
-    if (!options.help)
-        return c->run(&options, exit_status);
-    printf("usage: gradgate %s %s [OPTION...]\n%s\n\n", c->name, c->arguments, c->summary);
-    gg_options_describe(stdout, c->bit);
-    return GG_OK;
+    gg_status status = gg_options_parse(&options, c->bit, count - 1, words + 1);
+    if (status == GG_OK && options.help) {
+        printf("usage: gradgate %s %s [OPTION...]\n%s\n\n", c->name, c->arguments, c->summary);
+        gg_options_describe(stdout, c->bit);
+    } else if (status == GG_OK) {
+        status = c->run(&options, exit_status);
+    }
+    gg_saved_error error = gg_error_save(arena);
+    if (status != GG_OK && !options.help && c->bit & (GG_RUN | GG_FUZZ | GG_MUTATE | GG_REPORT))
+        gg_out_withdraw(&options, c->bit == GG_REPORT);
+    gg_error_restore(error);
+    return status;
+}
+
+// The write then fails, as on a full disk. Unlike SIG_IGN, a handler does not pass to workers.
+static void catch_file_limit(int number) {
+    (void)number;
+}
+
+// A reader that has gone did not want the rest.
+static int unless_output_is_lost(int exit_status) {
+    int failure = fflush(stdout) != 0 ? errno : 0;
+    struct stat about;
+    if (!ferror(stdout) || (fstat(STDOUT_FILENO, &about) == 0 && S_ISFIFO(about.st_mode)))
+        return exit_status;
+    fprintf(stderr, "gradgate: standard output: cannot be written%s%s\n", failure ? ": " : "",
+            failure ? strerror(failure) : "");
+    return GG_EXIT_ERROR;
 }
 
 static void end_for_want_of_memory(void) {
@@ -76,11 +105,15 @@ int main(int count, char **words) {
         gg_worker_serve(NULL);
         return GG_EXIT_PASS;
     }
-    if (gg_equal(first, "--version"))
-        return puts("gradgate " GG_VERSION) < 0 ? GG_EXIT_ERROR : GG_EXIT_PASS;
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = catch_file_limit}, NULL);
+    gg_file_guard_inputs();
+    if (gg_equal(first, "--version")) {
+        puts("gradgate " GG_VERSION);
+        return unless_output_is_lost(GG_EXIT_PASS);
+    }
     if (!first || gg_equal(first, "--help") || gg_equal(first, "-h") || gg_equal(first, "help")) {
         describe_commands(first ? stdout : stderr);
-        return first ? GG_EXIT_PASS : GG_EXIT_ERROR;
+        return unless_output_is_lost(first ? GG_EXIT_PASS : GG_EXIT_ERROR);
     }
     gg_arena arena = {0};
     int exit_status = GG_EXIT_PASS;
@@ -89,5 +122,5 @@ int main(int count, char **words) {
         exit_status = GG_EXIT_ERROR;
     }
     gg_arena_free(&arena);
-    return exit_status;
+    return unless_output_is_lost(exit_status);
 }

@@ -70,7 +70,7 @@ static const option_row rows[] = {
     {"no-grad", 0, NULL, FLAG, AT(run.no_grad), LOADING | REPEATED, "forward only"},
     {"expect", 0, "FILE", TEXTS, AT(selection.expect), GATING, "known failures; repeatable"},
     {"write-expect", 0, "FILE", TEXT, AT(write_expect), GATING,
-     "write this run's failures as such a file"},
+     "bring such a file up to date with this run"},
     {"no-fallback", 0, NULL, FLAG, AT(run.no_fallback), GATING | REPEATED,
      "a fallback, an unsupported case or an unjudged tensor fails"},
     {"require-backward", 0, "GLOB", TEXTS, AT(run.require_backward), GATING | REPEATED,
@@ -80,7 +80,7 @@ static const option_row rows[] = {
     {"finite-differences", 0, NULL, FLAG, AT(run.finite_differences), GATING | REPEATED,
      "also prove the reference's gradients"},
     {"jobs", 'j', "N", COUNT, AT(selection.jobs), GATING | GG_MUTATE | GG_CALIBRATE,
-     "cases at a time, each with its worker processes; default 1"},
+     "cases at a time, each with its workers; default: as processors and memory allow"},
     {"threads", 0, "N", COUNT, AT(selection.threads), JUDGING | REPEATED,
      "threads in each worker, and for the reference; default 1"},
     {"shard", 0, "I/N|auto", TEXT, AT(shard), GATING,
@@ -112,6 +112,8 @@ static const option_row rows[] = {
     {"ops", 0, NULL, FLAG, AT(list_operators), GG_BACKENDS, "add each backend's operators"},
     {"faults", 0, NULL, FLAG, AT(list_faults), GG_BACKENDS,
      "list the faults that -b faulty:fault=NAME plants"},
+    {"verbose", 'v', NULL, FLAG, AT(verbose), GATING | GG_MUTATE | GG_REPORT,
+     "every cause of failure, every remark, and the size of the errors"},
     {"help", 'h', NULL, FLAG, AT(help), EVERY, "show this text"},
 };
 
@@ -185,8 +187,21 @@ static gg_status read_planted(gg_options *options) {
     return GG_OK;
 }
 
+enum { FIRST_CODE = 256 };
+
+static gg_status take_option(gg_options *options, unsigned command, int code, const char *word) {
+    GG_REQUIRE(code != ':', "%s needs a value", word);
+    if (code == '?')
+        return refuse(options->arena, command, word);
+    if (code == 1)
+        gg_strings_add(options->arena, &options->selection.paths, optarg);
+    for (int i = 0; i < GG_COUNT(rows); i++)
+        if (code == FIRST_CODE + i || code == rows[i].letter)
+            GG_TRY(store(options, &rows[i], rows[i].value ? optarg : NULL));
+    return GG_OK;
+}
+
 gg_status gg_options_parse(gg_options *options, unsigned command, int count, char **words) {
-    enum { FIRST_CODE = 256 };
     struct option known[GG_COUNT(rows) + 1] = {{0}}, *next = known;
     const char *letters = "-:";
     for (int i = 0; i < GG_COUNT(rows); i++) {
@@ -200,21 +215,23 @@ gg_status gg_options_parse(gg_options *options, unsigned command, int count, cha
                                 rows[i].value ? ":" : "");
     }
     options->selection.seed = options->selection.seeds = -1;
-    options->selection.jobs = options->selection.threads = 1;
+    options->selection.threads = 1;
     options->run.timeout = command == GG_FUZZ ? FUZZ_TIMEOUT : GG_DEFAULT_TIMEOUT;
+    // It reads on after a mistake, since even then --out must be known.
+    gg_saved_error first = {0};
+    gg_status status = GG_OK;
     for (int code, at = 1; (code = getopt_long(count, words, letters, known, NULL)) != -1;
          at = optind) {
-        GG_REQUIRE(code != ':', "%s needs a value", words[at]);
-        if (code == '?')
-            return refuse(options->arena, command, words[at]);
-        if (code == 1)
-            gg_strings_add(options->arena, &options->selection.paths, optarg);
-        for (int i = 0; i < GG_COUNT(rows); i++)
-            if (code == FIRST_CODE + i || code == rows[i].letter)
-                GG_TRY(store(options, &rows[i], rows[i].value ? optarg : NULL));
+        gg_status own = take_option(options, command, code, words[at]);
+        if (status == GG_OK && (status = own) != GG_OK)
+            first = gg_error_save(options->arena);
     }
     while (optind < count)
         gg_strings_add(options->arena, &options->selection.paths, words[optind++]);
+    if (status != GG_OK) {
+        gg_error_restore(first);
+        return status;
+    }
     if (options->plant)
         GG_TRY(read_planted(options));
     return read_dims(options);
@@ -225,18 +242,26 @@ gg_plan gg_options_plan(gg_options *options) {
         .arena = options->arena, .selection = &options->selection, .options = &options->run};
 }
 
-void gg_plan_complain(const gg_plan *plan) {
-    for (int i = 0; i < plan->warnings.count; i++)
-        gg_complain(gg_format(plan->arena, "warning: %s", plan->warnings.items[i]));
+void gg_plan_complain(gg_plan *plan) {
+    while (plan->warnings_told < plan->warnings.count)
+        gg_complain(
+            gg_format(plan->arena, "warning: %s", plan->warnings.items[plan->warnings_told++]));
 }
 
 gg_status gg_options_cases(gg_options *options, gg_plan *plan) {
     *plan = gg_options_plan(options);
-    return gg_plan_cases(plan);
+    gg_status status = gg_plan_cases(plan);
+    gg_plan_complain(plan);
+    return status;
 }
 
 gg_status gg_options_jobs(gg_plan *plan, bool with_cuda) {
     gg_status status = gg_plan_jobs(plan, with_cuda);
     gg_plan_complain(plan);
     return status;
+}
+
+void gg_options_finish(gg_plan *plan) {
+    gg_plan_finish(plan);
+    gg_plan_complain(plan);
 }

@@ -8,7 +8,9 @@
 void gg_print_line(FILE *stream, const char *text, bool keep_newlines) {
     gg_arena arena = {0};
     for (char *rest = gg_format(&arena, "%s", text); rest;)
-        fprintf(stream, "%s\n", gg_spell_line(&arena, strsep(&rest, keep_newlines ? "\n" : "")));
+        fprintf(stream, "%s\n",
+                gg_spell_for_log(&arena,
+                                 gg_spell_line(&arena, strsep(&rest, keep_newlines ? "\n" : ""))));
     gg_arena_free(&arena);
 }
 

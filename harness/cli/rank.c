@@ -9,6 +9,7 @@
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -53,16 +54,25 @@ static bool connect_to_harness(const char *path) {
 }
 
 // However gradgate ends, mpirun must end too, and take a rank that hangs with it.
-static int become_launcher(char **command) {
+// LD_PRELOAD cannot hold a path with a space, so it names a descriptor.
+static int become_launcher(const char *preload, char **command) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    char path[64];
+    int library = open(preload, O_RDONLY);
+    if (library < 0) {
+        perror(preload);
+        return 2;
+    }
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), library);
+    setenv("LD_PRELOAD", path, 1);
     execv(command[0], command);
     perror(command[0]);
     return 2;
 }
 
 int main(int count, char **words) {
-    if (count > 2 && gg_equal(words[1], "--launch"))
-        return become_launcher(words + 2);
+    if (count > 3 && gg_equal(words[1], "--launch"))
+        return become_launcher(words[2], words + 3);
     if (count != 2 || !connect_to_harness(words[1])) {
         fputs("gradgate-rank is started by gradgate, for a case with `ranks`\n", stderr);
         return 2;

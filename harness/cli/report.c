@@ -2,6 +2,7 @@
 #include "harness/cli/commands.h"
 
 #include "core/base/file.h"
+#include "harness/cli/out_folder.h"
 #include "reports/describe.h"
 #include "reports/merge.h"
 #include "reports/reports.h"
@@ -19,30 +20,26 @@ static int exit_status_of(gg_arena *arena, const json_t *run) {
         gg_complain(gg_format(arena, "incomplete: %s", incomplete));
         return GG_EXIT_ERROR;
     }
-    if (status != GG_RUN_JUDGED_NOTHING)
-        return status == GG_RUN_PASSED ? GG_EXIT_PASS : GG_EXIT_FAIL;
-    // Whether the other shards judged something shows when they are merged.
-    if (gg_field_integer(json_object_get(run, "shard"), "count") > 1)
-        return GG_EXIT_PASS;
-    gg_complain(gg_run_status_name(status));
+    if (!gg_describe_nothing_judged(&digest))
+        return status == GG_RUN_PASSED || status == GG_RUN_JUDGED_NOTHING ? GG_EXIT_PASS
+                                                                          : GG_EXIT_FAIL;
+    gg_complain(gg_describe_nothing_judged(&digest));
     return GG_EXIT_ERROR;
 }
 
-const char *gg_report_folder(const gg_options *options) {
-    return options->out ? options->out : "gradgate-report";
-}
-
 // The files come first, since the console may be a pipe whose reader has gone.
-int gg_report_deliver(const json_t *run, const char *folder) {
+int gg_report_deliver(const gg_options *options, const json_t *run, const char *folder) {
     gg_arena arena = {0};
     const char *problem =
         gg_reports_write(run, folder) == GG_OK ? NULL : gg_format(&arena, "%s", gg_error_message());
-    gg_console_report(stdout, run);
+    gg_console_report(stdout, run, options->verbose);
     int exit_status = exit_status_of(&arena, run);
     if (problem)
         gg_complain(problem);
     else
-        printf("report: %s\n", gg_path_join(&arena, folder, "index.html"));
+        gg_print_line(stdout,
+                      gg_format(&arena, "report: %s", gg_path_join(&arena, folder, "index.html")),
+                      false);
     fflush(stdout);
     gg_arena_free(&arena);
     return problem ? GG_EXIT_ERROR : exit_status;
@@ -66,6 +63,10 @@ gg_status gg_command_report(gg_options *options, int *exit_status) {
     json_object_set_new(run, "command", gg_json_text(options->command_line));
     if (options->baseline)
         GG_TRY(compare(options, run));
-    *exit_status = gg_report_deliver(run, gg_report_folder(options));
-    return GG_OK;
+    gg_out_folder folder;
+    gg_status status = gg_out_take_for_report(options, run, &folder);
+    if (status == GG_OK)
+        *exit_status = gg_report_deliver(options, run, folder.path);
+    gg_out_leave(&folder);
+    return status;
 }

@@ -3,9 +3,10 @@
 
 #include "core/base/file.h"
 #include "core/base/machine.h"
+#include "harness/cli/out_folder.h"
 #include "harness/cli/watch.h"
 #include "harness/run/earlier_cases.h"
-#include "harness/run/known_failures.h"
+#include "harness/run/idle.h"
 #include "harness/run/shard.h"
 #include "reports/reports.h"
 
@@ -73,9 +74,11 @@ static gg_run_summary summarise(gg_arena *arena, const run *r, const char *cause
                               .shard_count = r->results ? r->shard.count : 0,
                               .shard_plan = r->shard.plan,
                               .positions = GG_NEW(arena, int, planned)};
-    for (int i = 0; r->results && i < r->plan.backend_count; i++)
+    for (int i = 0; r->results && i < r->plan.backend_count; i++) {
         GG_PUSH(arena, summary.backends, summary.backend_count,
                 gg_backend_identify(arena, &r->plan.backends[i]));
+        summary.backends[i].is_named = r->options->selection.backends.count;
+    }
     for (int i = 0; i < planned; i++) {
         if (!r->listed[i])
             continue;
@@ -123,7 +126,8 @@ static void on_interrupt(void *context, const char *signal_name) {
     pthread_mutex_lock(&r->lock);
     gg_console_progress(stderr, 0, 0, "", "");
     if (!r->delivered)
-        gg_report_deliver(report_so_far(&arena, r, gg_format(&arena, "stopped by %s", signal_name)),
+        gg_report_deliver(r->options,
+                          report_so_far(&arena, r, gg_format(&arena, "stopped by %s", signal_name)),
                           r->folder);
     gg_arena_free(&arena);
 }
@@ -138,6 +142,8 @@ static gg_status make_plan(run *r) {
     }
     GG_TRY(gg_options_cases(options, &r->plan));
     GG_TRY(gg_options_jobs(&r->plan, true));
+    gg_warn_of_idle_known_failures(&r->plan);
+    r->plan.warnings_told = r->plan.warnings.count; // there may be many, so the report has them
     gg_shard_select(&r->shard, &r->plan);
     return GG_OK;
 }
@@ -145,17 +151,27 @@ static gg_status make_plan(run *r) {
 static gg_status prepare(run *r) {
     gg_options *options = r->options;
     GG_TRY(make_plan(r));
-    GG_TRY(gg_folder_create(r->folder));
+    if (options->write_expect)
+        GG_TRY(gg_known_failures_check_file(options->arena, options->write_expect));
     pthread_mutex_lock(&r->lock);
     r->results = GG_NEW(options->arena, gg_result, r->plan.job_count);
     r->places = GG_NEW(options->arena, gg_job_place, r->plan.job_count);
     r->listed = GG_NEW(options->arena, bool, r->plan.job_count);
-    // However this run ends, an earlier one's verdict must not stand for it.
-    gg_reports_remove(r->folder);
     save_progress(r);
     gg_status status = r->unwritable[0] ? GG_FAIL(GG_SYSTEM, "%s", r->unwritable) : GG_OK;
     pthread_mutex_unlock(&r->lock);
     return status;
+}
+
+static gg_status write_expect(run *r) {
+    gg_judged_list judged = {.is_whole = r->done == r->plan.job_count && r->shard.count <= 1};
+    if (r->steps->verdicts)
+        judged = r->steps->verdicts(r->steps->context, r->results);
+    for (int i = 0; !r->steps->verdicts && i < r->plan.job_count; i++)
+        if (r->listed[i])
+            GG_PUSH(r->options->arena, judged.items, judged.count,
+                    (gg_judged){r->plan.jobs[i].origin, &r->results[i]});
+    return gg_known_failures_write(r->options->write_expect, &r->plan, &judged);
 }
 
 // Under the lock.
@@ -166,14 +182,14 @@ static gg_status conclude(run *r, int *exit_status) {
     gg_run_summary summary = summarise(options->arena, r, cut ? cause : NULL);
     summary.fail_fast = cut && !r->unwritable[0];
     if (!cut && r->shard.count <= 1 && !r->steps->plan)
-        summary.warnings = gg_plan_idle_rules(&r->plan);
+        gg_warn_of_idle_rules(&r->plan, summary.results, summary.result_count);
+    for (int i = 0; i < r->plan.warnings.count; i++)
+        gg_strings_add(options->arena, &summary.warnings, r->plan.warnings.items[i]);
     gg_console_progress(stderr, 0, 0, "", "");
-    *exit_status = gg_report_deliver(gg_run_json(options->arena, &summary), r->folder);
+    *exit_status = gg_report_deliver(options, gg_run_json(options->arena, &summary), r->folder);
     r->delivered = true;
     r->saved = r->done;
-    return options->write_expect ? gg_known_failures_write(options->write_expect, summary.results,
-                                                           summary.result_count)
-                                 : GG_OK;
+    return options->write_expect ? write_expect(r) : GG_OK;
 }
 
 static gg_status judge_and_report(run *r, int *exit_status) {
@@ -186,11 +202,11 @@ static gg_status judge_and_report(run *r, int *exit_status) {
         status = r->steps->after_jobs(r->steps->context, &r->plan, r->results, &r->lock);
     else if (goes_on)
         gg_find_earlier_cases(&r->plan, r->places, r->results, &r->lock);
+    gg_plan_finish(&r->plan);
     pthread_mutex_lock(&r->lock);
     if (status == GG_OK && !gg_watch_interrupted())
         status = conclude(r, exit_status);
     pthread_mutex_unlock(&r->lock);
-    gg_plan_finish(&r->plan);
     gg_watch_stop();
     for (int i = 0; r->results && i < r->plan.job_count; i++)
         if (r->places[i].device)
@@ -203,17 +219,22 @@ gg_status gg_run_with(gg_options *options, const gg_run_steps *steps, int *exit_
              .steps = steps,
              .start = gg_seconds_now(),
              .lock = PTHREAD_MUTEX_INITIALIZER};
-    const char *out = gg_report_folder(options);
+    gg_out_folder folder = {.lock = -1};
     int lock;
     GG_TRY(gg_shard_parse(options->shard, &r.shard));
-    GG_TRY(gg_shard_enter(options->arena, &r.shard, out, &lock));
-    r.folder = gg_shard_folder(options->arena, &r.shard, out, r.shard.index);
-    gg_status status = judge_and_report(&r, exit_status);
-    gg_shard_leave(options->arena, &r.shard, out, lock, *exit_status != GG_EXIT_PASS);
+    GG_TRY(gg_shard_enter(options->arena, &r.shard, gg_out_path(options), &lock));
+    gg_status status = gg_out_take(options, &r.shard, &folder);
+    r.folder = folder.path;
+    if (!steps->plan && !steps->after_jobs)
+        options->run.checkpoints = gg_checkpoints_in(options->arena, gg_out_path(options));
+    if (status == GG_OK)
+        status = judge_and_report(&r, exit_status);
+    gg_out_leave(&folder);
+    gg_shard_leave(options->arena, &r.shard, gg_out_path(options), lock,
+                   *exit_status != GG_EXIT_PASS);
     return status;
 }
 
 gg_status gg_command_run(gg_options *options, int *exit_status) {
-    options->run.checkpoints = gg_checkpoints_in(options->arena, gg_report_folder(options));
     return gg_run_with(options, &(gg_run_steps){0}, exit_status);
 }

@@ -12,7 +12,7 @@ gg_status gg_command_shrink(gg_options *options, int *exit_status) {
     gg_status status = gg_options_jobs(&plan, false);
     if (status == GG_OK)
         status = gg_shrink_first_failure(&plan, out, &shrunk);
-    gg_plan_finish(&plan);
+    gg_options_finish(&plan);
     GG_TRY(status);
     gg_print_line(stdout, shrunk.outcome, false);
     gg_print_line(

@@ -30,11 +30,6 @@ static void catch_ending(int number) {
     atomic_compare_exchange_strong(&caught, &(int){0}, number);
 }
 
-// The write then fails, as on a full disk. Unlike SIG_IGN, a handler does not pass to workers.
-static void catch_file_limit(int number) {
-    (void)number;
-}
-
 static void end_if_interrupted(void) {
     for (int i = 0; i < GG_COUNT(endings); i++) {
         if (endings[i].number != caught)
@@ -63,7 +58,6 @@ gg_status gg_watch_start(const gg_watcher *watcher) {
         close(finished);
         return GG_FAIL(GG_SYSTEM, "a thread could not be started: %s", strerror(failed));
     }
-    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = catch_file_limit}, NULL);
     for (int i = 0; i < GG_COUNT(endings); i++) {
         sigaction(endings[i].number, NULL, &earlier[i]);
         bool under_nohup = endings[i].number == SIGHUP && earlier[i].sa_handler == SIG_IGN;

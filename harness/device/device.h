@@ -28,6 +28,7 @@ typedef struct gg_device {
     struct gg_link *link; // NULL while there is no instance
     int starts;           // how many there have been
     bool is_rank;         // so there can be only one
+    char bad_end[256];    // how the last one that died while it was destroyed did so, or ""
 
     gg_type_support types[GG_DTYPE_COUNT]; // what the judge has found out
 

@@ -21,7 +21,8 @@ const char *gg_shipped(gg_arena *arena, const char *what) {
     const char *path = gg_path_join(arena, home, what);
     if (!gg_is_folder(path))
         path = gg_format(arena, "%s/../%s/gradgate/%s", home,
-                         gg_equal(what, "plugins") ? "lib" : "share", what);
+                         gg_equal(what, "plugins") || gg_equal(what, "preload") ? "lib" : "share",
+                         what);
     path = gg_path_real(arena, path);
     const char *here = gg_path_real(arena, ".");
     return gg_path_inside(here, path) && here[1] ? path + strlen(here) + 1 : path;

@@ -47,7 +47,7 @@ static double integer_distance(gg_dtype type, int64_t a, int64_t b) {
 
 static void count_over(gg_comparison *c, int64_t i, double used, bool finite) {
     c->over += used > 1;
-    c->over_not_finite += used > 1 && !finite;
+    c->over_special += used > 1 && !finite;
     if (used > c->used) {
         c->used = used;
         c->worst = i;
@@ -95,7 +95,7 @@ gg_comparison gg_compare(const gg_tensor *expected, const gg_tensor *actual,
             if (rounds)
                 allowed += half_ulp(format, fabs(want) + allowed);
             error = fabs(got - want);
-            finite = isfinite(got);
+            finite = isfinite(got) && isfinite(want);
             if (is_overflow(actual->type, want, got, allowed)) {
                 c.overflowed++;
                 continue;
@@ -130,16 +130,15 @@ double gg_peak_allowance(gg_dtype type, double peak) {
            fmax(peak, ldexp(1, format->min_exponent));
 }
 
-static double largest_error(const gg_tensor *expected, const gg_tensor *actual) {
-    double largest = 0;
+static void measure(const gg_tensor *expected, const gg_tensor *actual, gg_worst *worst) {
     for (int64_t i = 0; i < actual->count; i++) {
-        double error =
-            gg_is_floating(actual->type)
-                ? fabs(actual->real[i] - expected->real[i])
-                : integer_distance(actual->type, expected->integer[i], actual->integer[i]);
-        largest = error > largest && error < INFINITY ? error : largest;
+        double error = worst->is_integer ? integer_distance(actual->type, expected->integer[i],
+                                                            actual->integer[i])
+                                         : fabs(actual->real[i] - expected->real[i]);
+        double size = fabs(worst->is_integer ? gg_tensor_at(expected, i) : expected->real[i]);
+        worst->error = error > worst->error && error < INFINITY ? error : worst->error;
+        worst->peak = size > worst->peak && size < INFINITY ? size : worst->peak;
     }
-    return largest;
 }
 
 const char *gg_element_text(gg_arena *arena, const gg_tensor *tensor, int64_t position) {
@@ -154,15 +153,18 @@ gg_worst gg_worst_of(gg_arena *arena, const gg_comparison *c, const gg_tensor *e
                      const gg_tensor *actual) {
     if (c->worst < 0)
         return (gg_worst){0};
-    return (gg_worst){.known = true,
+    gg_worst worst = {.known = true,
                       .index = gg_shape_locate(&actual->shape, c->worst),
                       .expected = gg_element_text(arena, expected, c->worst),
                       .actual = gg_element_text(arena, actual, c->worst),
                       .used = c->used,
                       .test = c->test,
-                      .error = largest_error(expected, actual),
+                      .is_integer = !gg_is_floating(actual->type),
                       .over = c->over,
+                      .over_special = c->over_special,
                       .count = actual->count};
+    measure(expected, actual, &worst);
+    return worst;
 }
 
 const char *gg_excess_text(gg_arena *arena, const gg_worst *worst, const char *element_limit) {

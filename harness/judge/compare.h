@@ -17,9 +17,9 @@ typedef struct gg_comparison {
     gg_test_kind test; // that which `used` is from
     int64_t worst;     // -1 if there are no elements
     int64_t over;
-    int64_t over_not_finite; // of those, how many are infinite or NaN
-    int64_t excused;         // over their allowance, but open
-    int64_t overflowed;      // rightly infinite, since the expected value is too large for the type
+    int64_t over_special; // of those, how many are infinite or NaN on either side
+    int64_t excused;      // over their allowance, but open
+    int64_t overflowed;   // rightly infinite, since the expected value is too large for the type
 } gg_comparison;
 
 // NULL if `actual` has the type and the shape.

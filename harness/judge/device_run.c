@@ -87,16 +87,18 @@ gg_phase gg_phase_of(const gg_operation *operation) {
     return gg_operation_is_backward(operation) ? GG_PHASE_BACKWARD : GG_PHASE_FORWARD;
 }
 
-void gg_blame(gg_device_run *run, const gg_operation *operation, const char *message) {
+void gg_blame(gg_device_run *run, const gg_operation *operation, const char *symptom,
+              const char *message) {
     if (!run->culprit.operation)
         run->culprit = (gg_culprit){.operation = operation,
+                                    .symptom = gg_text_copy(run->arena, symptom),
                                     .message = gg_text_copy(run->arena, message),
                                     .phase = gg_phase_of(operation)};
 }
 
 void gg_blame_for_error(gg_device_run *run, const gg_operation *operation) {
     bool is_first = !run->culprit.operation;
-    gg_blame(run, operation, gg_error_message());
+    gg_blame(run, operation, GG_ENDS_IN_AN_ERROR, gg_error_message());
     run->culprit.is_error |= is_first;
 }
 

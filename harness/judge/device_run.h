@@ -6,9 +6,13 @@
 #include "harness/judge/error_map.h"
 #include "harness/judge/exact_pass.h"
 
+// As a multiple of its limit. A smaller error may slip under that after any change.
+enum { GG_GROSS_ERROR = 16 };
+
 typedef struct gg_culprit {
     const gg_operation *operation; // NULL if there is none; it may be deep in a body
     const char *message;
+    const char *symptom; // in a few words; NULL if it is wrong values
     gg_worst worst;
     const gg_error_map *error_map; // NULL unless values are wrong
     const gg_tensor *first_result; // what the backend gave, if its values are wrong
@@ -46,9 +50,12 @@ typedef struct gg_device_run {
     bool complete;       // false if it stopped early: there is a culprit, or `stopped` says why
     const char *stopped;
     gg_culprit culprit;
+    gg_culprit *later; // the first of each other operator and phase, if the run `explains`
+    int later_count;
     const char *cause; // of a failure, where that says more than its culprit
     gg_strings notes;
-    bool explains;                     // a failure is to be tried under other arithmetic
+    bool explains;                     // a failure is to be tried under other arithmetic, and the
+                                       // nodes after it are still to be checked
     const gg_arithmetic *explained_by; // or NULL
     gg_ran_on *ran_on;                 // by operation
     gg_operations fallbacks;
@@ -92,8 +99,9 @@ void gg_leave_random_unjudged(gg_device_run *run, const char *consequence);
 
 void gg_note(gg_device_run *run, const char *format, ...) GG_PRINTF(2, 3);
 
-// Keeps the first. The message is copied.
-void gg_blame(gg_device_run *run, const gg_operation *operation, const char *message);
+// Keeps the first. The texts are copied.
+void gg_blame(gg_device_run *run, const gg_operation *operation, const char *symptom,
+              const char *message);
 
 // The same, with the thread's error as the message.
 void gg_blame_for_error(gg_device_run *run, const gg_operation *operation);

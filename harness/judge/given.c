@@ -154,7 +154,8 @@ static void describe_failure(judging *j, int i, gg_result *result) {
         return;
     result->explained_by = GG_NEW(&result->arena, gg_explanation, 1);
     *result->explained_by =
-        (gg_explanation){.arithmetic = *found,
+        (gg_explanation){.is_likely = true,
+                         .arithmetic = *found,
                          .rule = gg_format(&result->arena, "arithmetic=\"%s\"",
                                            gg_arithmetic_text(j->arena, found))};
 }

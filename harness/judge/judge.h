@@ -23,6 +23,7 @@ typedef struct gg_run_options {
     bool thorough;    // measure all noise well, for calibrate
     bool unexplained; // do not look for the arithmetic that explains a failure, for mutate
     bool unlocated;   // nor for the culprit that no node check names
+    bool is_search;   // which finds out for itself what a failure needs
     bool list_work;   // in each result, for mutate
     gg_planted planted;
     gg_strings require_backward;

@@ -15,14 +15,16 @@ static gg_site site_of(gg_arena *arena, const gg_operation *operation) {
                      .phase = gg_phase_of(operation)};
 }
 
-static void set_culprit(gg_result *result, const gg_culprit *culprit) {
+static gg_result_culprit *keep_culprit(gg_result *result, const gg_culprit *culprit) {
     gg_arena *arena = &result->arena;
     const gg_operation *origin = gg_operation_origin(culprit->operation);
     const gg_node *node = origin->call.node;
-    gg_result_culprit *kept = result->culprit = GG_NEW(arena, gg_result_culprit, 1);
+    gg_result_culprit *kept = GG_NEW(arena, gg_result_culprit, 1);
     *kept = (gg_result_culprit){.site = site_of(arena, culprit->operation),
                                 .message = gg_text_copy(arena, culprit->message),
                                 .worst = gg_worst_copy(arena, culprit->worst),
+                                .symptom = gg_text_copy(arena, culprit->symptom),
+                                .is_error = culprit->is_error,
                                 .is_node = true,
                                 .opset = origin->call.version};
     kept->site.phase = culprit->phase;
@@ -43,6 +45,7 @@ static void set_culprit(gg_result *result, const gg_culprit *culprit) {
     for (int i = 0; i < culprit->group.count; i++)
         gg_result_remark(result, &kept->group,
                          gg_operation_origin(culprit->group.items[i])->call.node->name);
+    return kept;
 }
 
 static void add_forward(gg_result *result, const gg_device_run *run, const gg_operations *list) {
@@ -99,21 +102,22 @@ static const gg_error_map *choose_map(const gg_round_record *record) {
 }
 
 // A node's failure is explained for its operator, and any other for all.
-static void set_explanation(gg_result *result, const gg_device_run *run) {
+static void set_explanation(gg_result *result, const gg_device_run *run, const gg_error_map *map) {
     const gg_backend_identity *backend = &result->backend;
     gg_arena *arena = &result->arena;
     const char *op =
         run->culprit.error_map
             ? gg_text_copy(arena, gg_operation_origin(run->culprit.operation)->call.node->op_type)
             : NULL;
-    const char *name = backend->options[0]
-                           ? gg_format(run->arena, "%s:%s", backend->name, backend->options)
-                           : backend->name;
+    const char *name =
+        gg_glob_of(run->arena, gg_backend_label(run->arena, backend, GG_LABEL_SHORT));
     result->explained_by = GG_NEW(arena, gg_explanation, 1);
     *result->explained_by = (gg_explanation){
         .op = op,
         .arithmetic = *run->explained_by,
-        .rule = gg_explanation_rule(arena, name, op, result->dtype, run->explained_by)};
+        .rule = gg_explanation_rule(arena, name, op, result->dtype, run->explained_by),
+        .is_likely = gg_arithmetic_is_likely(run->explained_by) &&
+                     !(map && (map->is_one_factor || map->is_local))};
 }
 
 // Where there are many checks, a bar stands for the worst of several in a row.
@@ -136,7 +140,10 @@ void gg_result_add_round(gg_result *result, const gg_round_record *record) {
     for (int i = 0; i < traced->warnings.count; i++)
         gg_result_remark(result, &result->warnings, traced->warnings.items[i]);
     if (run->culprit.operation)
-        set_culprit(result, &run->culprit);
+        result->culprit = keep_culprit(result, &run->culprit);
+    for (int i = 0; i < run->later_count && run->culprit.operation; i++)
+        GG_PUSH(&result->arena, result->later, result->later_count,
+                *keep_culprit(result, &run->later[i]));
     if (run->cause)
         result->cause = gg_text_copy(&result->arena, run->cause);
     for (int i = 0; i < run->notes.count; i++)
@@ -144,12 +151,12 @@ void gg_result_add_round(gg_result *result, const gg_round_record *record) {
     if (run->overflow)
         gg_result_remark(result, &result->notes,
                          gg_format(run->arena, "%s, as it should for these values", run->overflow));
-    if (run->explained_by)
-        set_explanation(result, run);
     for (gg_test_kind test = 0; test < GG_TEST_COUNT; test++)
         result->limits[test] = fmax(result->limits[test], run->limits[test]);
     add_operators(result, run);
     const gg_error_map *map = choose_map(record);
+    if (run->explained_by)
+        set_explanation(result, run, map);
     if (map)
         gg_result_set_error_map(result, map);
     if (map && run->node_error_count > 1)

@@ -68,7 +68,7 @@ static gg_status run_again(gg_device_run *first, gg_device *device) {
     const gg_operation *differs =
         first_that_differs(&traced->program->top, first->digests, second.digests);
     if (differs)
-        gg_blame(first, differs,
+        gg_blame(first, differs, "not deterministic",
                  "not deterministic: a second run on the same inputs gave other bits");
     for (int i = 0; i < traced->target_count && !first->culprit.operation; i++)
         if (!gg_same_bits(first->actual[i], second.actual[i]))

@@ -42,5 +42,5 @@ gg_status gg_tolerance_value_parse(const char *text, const char *what, gg_tolera
 // Refuses what is one slip away from a known operator's name, and so would match nothing.
 gg_status gg_operator_glob_check(const char *glob);
 
-// A list of {case, backend, dtype, reason, sometimes}.
+// A list of {case, backend, dtype, status, culprit, error, sometimes, reason}.
 gg_status gg_known_failures_load(gg_arena *arena, const char *path, gg_rules *expected);

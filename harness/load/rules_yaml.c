@@ -177,10 +177,37 @@ gg_status gg_rules_load(gg_arena *arena, const char *path, gg_rule_origin origin
     return load_below(arena, path, origin, &(gg_map){0}, rules);
 }
 
+static gg_status read_statuses(gg_arena *arena, const gg_yaml *entry, gg_strings *statuses) {
+    GG_TRY(read_globs(arena, entry, "status", statuses));
+    for (int i = 0; i < statuses->count; i++) {
+        gg_outcome outcome = GG_OUTCOME_FAIL;
+        while (outcome < GG_OUTCOME_COUNT &&
+               strcasecmp(statuses->items[i], gg_outcome_name(outcome)) != 0)
+            outcome++;
+        GG_YAML_REQUIRE(gg_yaml_get(entry, "status"),
+                        outcome < GG_OUTCOME_XPASS || outcome == GG_OUTCOME_PASS,
+                        "status is fail, crash, timeout or pass, not '%s'", statuses->items[i]);
+        statuses->items[i] = gg_outcome_name(outcome);
+    }
+    return GG_OK;
+}
+
+static gg_status read_error(const gg_yaml *node, double *error) {
+    *error = NAN;
+    GG_TRY(gg_yaml_real(node, "error", error));
+    if (node)
+        GG_YAML_REQUIRE(node, *error >= 0, "error is %s, but must be 0 or more", node->text);
+    return GG_OK;
+}
+
 static gg_status read_known_failure(gg_arena *arena, const gg_yaml *entry, gg_rule *rule) {
     gg_error_list m = {0};
     gg_error_list_add(
-        &m, gg_yaml_check_keys(entry, "a known failure", "case backend dtype reason sometimes"));
+        &m, gg_yaml_check_keys(entry, "a known failure",
+                               "case backend dtype status culprit error reason sometimes"));
+    gg_error_list_add(&m, read_statuses(arena, entry, &rule->failure.statuses));
+    gg_error_list_add(&m, read_globs(arena, entry, "culprit", &rule->failure.culprits));
+    gg_error_list_add(&m, read_error(gg_yaml_get(entry, "error"), &rule->failure.error));
     read_selectors(arena, entry, rule, &m);
     gg_error_list_add(&m,
                       gg_yaml_flag(gg_yaml_get(entry, "sometimes"), "sometimes", &rule->sometimes));

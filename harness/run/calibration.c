@@ -30,24 +30,24 @@ typedef struct gg_calibration {
 } calibration;
 
 // Noise is the backend's business only where a rule declares its arithmetic.
-static const char *selectors_of(gg_arena *arena, const gg_round_record *record,
+static const char *selectors_of(gg_arena *arena, const gg_plan *plan, const gg_round_record *record,
                                 const gg_backend_spec *backend) {
     const gg_loaded_case *loaded = record->traced.loaded;
     const gg_rules *rules = record->run.context.rules;
     const char *only = "";
     for (int i = 0; i < rules->count; i++)
         if (rules->items[i]->declares)
-            only = gg_format(
-                arena, ", backend: %s",
-                gg_yaml_quote(arena, gg_format(arena, "%s:%s", backend->name, backend->options)));
-    return gg_format(arena, "case: %s, dtype: %s%s", gg_yaml_quote(arena, loaded->origin->name),
+            only = gg_format(arena, ", backend: %s",
+                             gg_yaml_quote(arena, gg_plan_selector(arena, plan, backend)));
+    return gg_format(arena, "case: %s, dtype: %s%s",
+                     gg_yaml_quote(arena, gg_glob_of(arena, loaded->origin->name)),
                      gg_dtype_name(loaded->dtype), only);
 }
 
 static void add_round(calibration *c, int job, const gg_round_record *record) {
     gg_arena *arena = c->plan->arena, *scratch = record->traced.arena;
     const char *selectors =
-        selectors_of(scratch, record, &c->plan->backends[c->plan->jobs[job].backend]);
+        selectors_of(scratch, c->plan, record, &c->plan->backends[c->plan->jobs[job].backend]);
     for (int i = 0; i < record->traced.target_count; i++) {
         const gg_tensor_verdict *v = &record->verdict.tensors[i];
         if (!v->name || isnan(v->auto_atol))

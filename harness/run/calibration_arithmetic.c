@@ -34,9 +34,7 @@ static gg_finding *find(const gg_arithmetic_calibration *c, int backend, const c
 }
 
 static const char *selector_of(const gg_plan *plan, int backend) {
-    const gg_backend_spec *spec = &plan->backends[backend];
-    return spec->options[0] ? gg_format(plan->arena, "%s:%s", spec->name, spec->options)
-                            : spec->name;
+    return gg_plan_selector(plan->arena, plan, &plan->backends[backend]);
 }
 
 const char *gg_finding_rule(const gg_plan *plan, const gg_finding *f) {

@@ -100,7 +100,7 @@ static const char *command_for(const search *s, gg_arena *arena, const gg_job *j
             if (pass == 0)
                 add_words(arena, &words, c->path[0] == '-' ? "./" : "", c->path);
             else
-                add_words(arena, &words, "-k ", c->text ? c->name : c->family);
+                add_words(arena, &words, "-k ", gg_glob_of(arena, c->text ? c->name : c->family));
         }
     add_words(arena, &words, "-b ", s->plan->backends[job->backend].text);
     for (int i = 0; i < selection->dtypes.count; i++)
@@ -179,7 +179,7 @@ void gg_find_earlier_cases(gg_plan *plan, const gg_job_place *places, gg_result 
             (result->outcome != GG_OUTCOME_FAIL && result->outcome != GG_OUTCOME_CRASH))
             continue;
         const char *cause =
-            gg_format(arena, "%d %s", plan->jobs[job].backend, gg_result_cause(arena, result));
+            gg_format(arena, "%d %s", plan->jobs[job].backend, gg_result_symptom(arena, result));
         case_list all = gg_map_get(&s.repeating, cause) ? (case_list){0} : cases_before(&s, job);
         if (!all.count || repeats_alone(&s, job)) {
             repeats[job] = !gg_map_get(&s.repeating, cause);

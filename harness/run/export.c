@@ -17,7 +17,8 @@ static gg_status compute(gg_arena *arena, gg_value *const *values, int count,
 }
 
 // A recording has no loss: the cotangent that the loss sends back takes its place.
-static gg_status record_round(const gg_traced_case *traced, const char *folder, int round) {
+static gg_status record_round(const gg_traced_case *traced, const char *folder, int round,
+                              bool *has_begun) {
     gg_arena *arena = traced->arena;
     gg_model model = gg_traced_model(traced);
     gg_tensor **results, **cotangents;
@@ -42,18 +43,22 @@ static gg_status record_round(const gg_traced_case *traced, const char *folder, 
                     (gg_named){traced->outputs.names[i], cotangents[i]});
     if (round == 0)
         GG_TRY(gg_record_model(folder, &model));
+    *has_begun = true;
     return gg_record_data_set(folder, round, &model.graph, &data);
 }
 
 gg_status gg_export_recording(const gg_loaded_case *loaded, const char *folder) {
+    bool has_begun = false;
     for (int round = 0; round < loaded->rounds; round++) {
         gg_arena arena = {0};
         gg_traced_case traced;
         gg_status status =
             gg_trace_case(&arena, loaded, &(gg_trace_options){.round = round}, &traced);
         if (status == GG_OK)
-            status = record_round(&traced, folder, round);
+            status = record_round(&traced, folder, round, &has_begun);
         gg_arena_free(&arena);
+        if (status != GG_OK && has_begun)
+            gg_record_discard(folder);
         GG_TRY(status);
     }
     return GG_OK;

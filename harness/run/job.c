@@ -5,6 +5,8 @@
 #include "core/base/machine.h"
 #include "harness/device/ranks.h"
 #include "harness/judge/drive/drive.h"
+#include "harness/judge/locate/needs.h"
+#include "harness/run/idle.h"
 #include "harness/run/known_failures.h"
 #include "harness/run/tally.h"
 #include "harness/training/loop.h"
@@ -60,6 +62,10 @@ static gg_status judge_round(running_job *j, gg_arena *arena, int round) {
         return status;
     j->in_last_round = round + 1 == j->loaded.rounds;
     status = add_round(j, &record, status);
+    if (status == GG_OK && !j->options->unexplained && !j->options->is_search &&
+        !gg_result_is_explained(j->result))
+        j->result->only_with =
+            gg_text_copy(&j->result->arena, gg_find_needs(arena, &j->judge, &record));
     if (j->tally.failed && j->loaded.rounds > 1)
         gg_result_remark(j->result, &j->result->notes,
                          gg_format(j->arena, "in round %d of %d", round + 1, j->loaded.rounds));
@@ -175,13 +181,13 @@ const char *gg_job_command(gg_arena *arena, const gg_job *job, const gg_backend_
     if (c->memory.data || job->inputs.count || backend->table)
         return NULL;
     const char *path = c->path[0] == '-' ? gg_format(arena, "./%s", c->path) : c->path;
-    return gg_format(arena, "%s %s %s%s%s -b %s%s%s --seed %" PRId64 "%s%s",
-                     gg_shell_quote(arena, options->program), command, gg_shell_quote(arena, path),
-                     c->text ? " -k " : "", c->text ? gg_shell_quote(arena, c->name) : "",
-                     gg_shell_quote(arena, backend->text), job->dtype ? " --dtype " : "",
-                     job->dtype ? gg_dtype_name(job->dtype) : "", job->seed,
-                     options->repeated.count ? " " : "",
-                     gg_strings_join(arena, &options->repeated, " "));
+    return gg_format(
+        arena, "%s %s %s%s%s -b %s%s%s --seed %" PRId64 "%s%s",
+        gg_shell_quote(arena, options->program), command, gg_shell_quote(arena, path),
+        c->text ? " -k " : "", c->text ? gg_shell_quote(arena, gg_glob_of(arena, c->name)) : "",
+        gg_shell_quote(arena, backend->text), job->dtype ? " --dtype " : "",
+        job->dtype ? gg_dtype_name(job->dtype) : "", job->seed, options->repeated.count ? " " : "",
+        gg_strings_join(arena, &options->repeated, " "));
 }
 
 static void start_result(const gg_job *job, const gg_backend_spec *backend, gg_result *result) {
@@ -220,6 +226,7 @@ gg_status gg_run_job(const gg_job *job, gg_device *device, const gg_run_options 
     j.tally.skipped = device->backend->status == GG_OK ? NULL : device->backend->problem;
     gg_status status = j.tally.skipped ? GG_OK : judge_rounds(&j);
     gg_tally_finish(&j.tally, status);
+    gg_warn_of_idle_case_rules(&j.loaded.rules, device->backend, options, result);
     // A faulty backend may have damaged its own memory, which the next case must not pay for.
     if (result->culprit && !result->culprit->worst.known && !device->backend->recovers)
         gg_device_stop(device);

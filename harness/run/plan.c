@@ -2,19 +2,30 @@
 #include "harness/run/plan.h"
 
 #include "core/base/file.h"
+#include "core/base/limit.h"
+#include "core/base/machine.h"
 #include "core/base/parallel.h"
+#include "core/base/resources.h"
 #include "harness/device/home.h"
+#include "harness/run/idle.h"
 
 #include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
+
+// For a worker with its runtime. The tensors of a case wait for room by themselves.
+static const int64_t bytes_for_a_job = (int64_t)1 << 30;
+
+// Unless -j asks for them, further workers start only once the run has lasted this long, and as
+// long as a worker takes to start.
+static const double least_seconds_alone = 0.25;
 
 gg_status gg_plan_cases(gg_plan *plan) {
     const gg_selection *selection = plan->selection;
     gg_arena *arena = plan->arena;
     gg_strings paths = selection->paths;
-    gg_cases all;
 
     if (!paths.count)
         gg_strings_add(arena, &paths, gg_shipped(arena, "cases"));
@@ -22,8 +33,8 @@ gg_status gg_plan_cases(gg_plan *plan) {
         GG_TRY_AT(gg_operator_glob_check(selection->operators.items[i]), "--op");
     if (selection->large)
         gg_strings_add(arena, &paths, gg_shipped(arena, "cases-large"));
-    GG_TRY(gg_cases_find(arena, &paths, &plan->options->dims, &all));
-    for (const gg_case *c = all.items; c < all.items + all.count; c++) {
+    GG_TRY(gg_cases_find(arena, &paths, &plan->options->dims, &plan->found));
+    for (const gg_case *c = plan->found.items; c < plan->found.items + plan->found.count; c++) {
         // A file that cannot be read may hold the very case that was asked for.
         bool named = !selection->globs.count || gg_case_matches(c, &selection->globs) ||
                      (c->error && !c->text);
@@ -31,6 +42,7 @@ gg_status gg_plan_cases(gg_plan *plan) {
             GG_PUSH(arena, plan->cases.items, plan->cases.count, *c);
     }
     GG_REQUIRE(plan->cases.count, "no case matches -k and --op; `gradgate list` shows their names");
+    gg_warn_of_idle_filters(plan);
     return GG_OK;
 }
 
@@ -57,6 +69,8 @@ static gg_status load_rules(gg_plan *plan) {
     }
     for (int i = 0; i < options->require_backward.count; i++)
         GG_TRY_AT(gg_operator_glob_check(options->require_backward.items[i]), "--require-backward");
+    if (options->require_backward.count && options->no_grad)
+        gg_strings_add(arena, &plan->warnings, "--require-backward checks nothing under --no-grad");
     if (!selection->rtol && !selection->atol)
         return GG_OK;
     gg_rule *last = GG_NEW(arena, gg_rule, 1);
@@ -134,15 +148,46 @@ gg_status gg_plan_jobs(gg_plan *plan, bool with_cuda) {
                    selection->dtypes.items[i]);
     gg_threads_set((int)selection->threads);
     GG_TRY(load_rules(plan));
+    double start = gg_seconds_now();
     GG_TRY(open_backends(plan, with_cuda));
+    plan->seconds_to_start = (gg_seconds_now() - start) / plan->backend_count;
     for (int i = 0; i < plan->cases.count; i++)
         GG_TRY(add_jobs(plan, &plan->cases.items[i], dtypes, selection->dtypes.count));
     return GG_OK;
 }
 
+const char *gg_plan_selector(gg_arena *arena, const gg_plan *plan, const gg_backend_spec *backend) {
+    gg_backend_identity own = gg_backend_identify(arena, backend),
+                        *all = GG_NEW(arena, gg_backend_identity, plan->backend_count);
+    bool has_namesake = false;
+    for (int i = 0; i < plan->backend_count; i++) {
+        all[i] = gg_backend_identify(arena, &plan->backends[i]);
+        has_namesake |= gg_equal(all[i].name, own.name) && !gg_equal(all[i].options, own.options);
+    }
+    const char *label = gg_backend_label_among(arena, &own, all, plan->backend_count);
+    if (has_namesake && gg_equal(label, own.name))
+        label = gg_format(arena, "%s:%s", own.name, own.options);
+    return gg_glob_of(arena, label);
+}
+
 void gg_plan_finish(gg_plan *plan) {
-    for (int i = 0; i < plan->backend_count; i++)
+    for (int i = 0; i < plan->backend_count; i++) {
         gg_device_stop(&plan->devices[i]);
+        if (plan->devices[i].bad_end[0])
+            gg_strings_add(plan->arena, &plan->warnings,
+                           gg_format(plan->arena, "%s %s in `destroy`, after its cases had run",
+                                     gg_plan_selector(plan->arena, plan, &plan->backends[i]),
+                                     plan->devices[i].bad_end));
+    }
+}
+
+int gg_plan_width(const gg_plan *plan) {
+    const gg_selection *selection = plan->selection;
+    if (selection->jobs)
+        return (int)selection->jobs;
+    int64_t by_memory =
+        gg_limit_value(GG_LIMIT_MEMORY) / bytes_for_a_job / MAX(plan->backend_count, 1);
+    return (int)MAX(MIN(gg_available_processors() / MAX(selection->threads, 1), by_memory), 1);
 }
 
 typedef struct {
@@ -159,67 +204,44 @@ static void take_jobs(queue *q, gg_device *devices) {
             q->stopped = true;
 }
 
+typedef struct {
+    queue *q;
+    pthread_t thread;
+    gg_device *devices;
+} helper;
+
 static void *help_with_jobs(void *context) {
-    queue *q = context;
-    gg_arena arena = {0};
-    gg_device *devices = GG_NEW(&arena, gg_device, q->plan->backend_count);
+    helper *h = context;
+    queue *q = h->q;
+    double start = gg_seconds_now() + MAX(least_seconds_alone, q->plan->seconds_to_start);
+    while (!q->plan->selection->jobs && gg_seconds_now() < start && !q->stopped &&
+           q->next < q->plan->job_count)
+        usleep(1000);
+    take_jobs(q, h->devices);
     for (int i = 0; i < q->plan->backend_count; i++)
-        devices[i].backend = &q->plan->backends[i];
-    take_jobs(q, devices);
-    for (int i = 0; i < q->plan->backend_count; i++)
-        gg_device_stop(&devices[i]);
-    gg_arena_free(&arena);
+        gg_device_stop(&h->devices[i]);
     return NULL;
 }
 
 void gg_plan_run(gg_plan *plan, gg_work *work, void *context) {
     queue q = {.plan = plan, .work = work, .context = context};
-    int helpers = (int)MIN(plan->selection->jobs, plan->job_count) - 1, started = 0;
-    pthread_t *threads = GG_NEW(plan->arena, pthread_t, MAX(helpers, 0));
+    int count = MAX(MIN(gg_plan_width(plan), plan->job_count) - 1, 0), started = 0;
+    helper *helpers = GG_NEW(plan->arena, helper, count);
+    for (helper *h = helpers; h < helpers + count; h++) {
+        *h = (helper){.q = &q, .devices = GG_NEW(plan->arena, gg_device, plan->backend_count)};
+        for (int i = 0; i < plan->backend_count; i++)
+            h->devices[i].backend = &plan->backends[i];
+    }
     for (int i = 0; i < plan->backend_count; i++)
         plan->devices[i].backend = &plan->backends[i];
-    while (started < helpers && pthread_create(&threads[started], NULL, help_with_jobs, &q) == 0)
+    while (started < count &&
+           pthread_create(&helpers[started].thread, NULL, help_with_jobs, &helpers[started]) == 0)
         started++;
     take_jobs(&q, plan->devices);
-    while (started)
-        pthread_join(threads[--started], NULL);
-}
-
-static bool names_a_backend(const gg_plan *plan, const gg_rule *rule) {
-    gg_arena *arena = plan->arena;
-    gg_strings known = gg_backend_names(arena);
-    gg_strings_add(arena, &known, "reference");
-    for (int i = 0; i < plan->backend_count; i++)
-        gg_strings_add(arena, &known, plan->backends[i].name);
-    for (int i = 0; i < rule->backends.count; i++) {
-        const char *glob = rule->backends.items[i];
-        for (int k = 0; k < known.count; k++)
-            if (gg_glob_matches(gg_format(arena, "%.*s", (int)strcspn(glob, ":"), glob),
-                                known.items[k]))
-                return true;
+    for (const helper *h = helpers; h < helpers + started; h++) {
+        pthread_join(h->thread, NULL);
+        for (int i = 0; i < plan->backend_count; i++)
+            if (h->devices[i].bad_end[0])
+                memcpy(plan->devices[i].bad_end, h->devices[i].bad_end, sizeof h->devices->bad_end);
     }
-    return !rule->backends.count;
-}
-
-// A rule for a backend or a type that did not run is not idle, unless no such backend exists.
-static void warn_of_idle_rules(const gg_plan *plan, const gg_rules *rules, gg_strings *warnings) {
-    gg_arena *arena = plan->arena;
-    for (int i = 0; i < rules->count; i++) {
-        const gg_rule *rule = rules->items[i];
-        bool selective = rule->cases.count || rule->tensors.count || rule->operators.count;
-        if (!rule->used && (rule->reached ? selective : !names_a_backend(plan, rule)))
-            gg_strings_add(arena, warnings,
-                           gg_format(arena, "%s: this rule matches nothing", rule->place));
-    }
-}
-
-gg_strings gg_plan_idle_rules(const gg_plan *plan) {
-    const gg_selection *selection = plan->selection;
-    gg_strings warnings = {0};
-    if (selection->globs.count || selection->operators.count || plan->options->no_grad)
-        return warnings;
-    if (!selection->paths.count && !plan->options->dims.count)
-        warn_of_idle_rules(plan, &plan->options->shipped_rules, &warnings);
-    warn_of_idle_rules(plan, &plan->options->user_rules, &warnings);
-    return warnings;
 }

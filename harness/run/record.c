@@ -10,7 +10,9 @@
 static bool is_ours(gg_arena *arena, const char *path) {
     static const char producer[] = "\x12\x08gradgate";
     gg_bytes bytes;
-    return gg_file_read(arena, path, &bytes) == GG_OK && bytes.size > 2 + sizeof producer &&
+    bool is_read = gg_file_read(arena, path, &bytes) == GG_OK;
+    gg_file_release(path);
+    return is_read && bytes.size > 2 + sizeof producer &&
            memcmp(bytes.data + 2, producer, sizeof producer - 1) == 0;
 }
 
@@ -31,6 +33,7 @@ static gg_status clear_recording(gg_arena *arena, const char *folder) {
     gg_strings sets, files;
     if (!gg_is_file(model))
         return GG_OK;
+    GG_TRY(gg_file_check_output(model));
     GG_REQUIRE(is_ours(arena, model),
                "%s: gradgate did not write this model, and will not replace it", model);
     GG_TRY(gg_folder_list(arena, folder, &sets));
@@ -44,7 +47,16 @@ static gg_status clear_recording(gg_arena *arena, const char *folder) {
                 unlink(gg_path_join(arena, set, files.items[i]));
         rmdir(set);
     }
+    unlink(model);
     return GG_OK;
+}
+
+void gg_record_discard(const char *folder) {
+    gg_arena arena = {0};
+    gg_saved_error error = gg_error_save(&arena);
+    clear_recording(&arena, folder);
+    gg_error_restore(error);
+    gg_arena_free(&arena);
 }
 
 gg_status gg_record_model(const char *folder, const gg_model *model) {

@@ -2,10 +2,13 @@
 // ignored.
 #include "core/base/limit.h"
 #include "reference/kernels/kit.h"
-#include "reference/kernels/trips.h"
+#include "reference/kernels/rehearsal.h"
 #include "reference/program/execute.h"
 
 enum { TRIP_COUNT, CONDITION, FIRST_CARRIED };
+
+// A loop with a condition is rehearsed once it has taken so many trips, or added so many nodes.
+enum { MANY_TRIPS = 32, MANY_NODES = 20000 };
 
 static gg_status holds(gg_builder *b, gg_value *condition, bool *answer) {
     GG_REQUIRE(condition->kind == GG_KIND_TENSOR && condition->type == GG_BOOL &&
@@ -26,7 +29,8 @@ static gg_status run_trips(gg_builder *b, const gg_expansion *e, gg_trips *trips
     if (!condition)
         GG_TRY(gg_limit_check(GG_LIMIT_TRIPS, (double)most));
     trips->inputs[CONDITION] = condition ? condition : gg_scalar(b, GG_BOOL, 1);
-    for (;;) {
+    int start = b->program->operation_count, least = INT_MAX;
+    for (bool is_rehearsed = !condition;;) {
         bool goes_on = trips->count < most;
         trips->inputs[TRIP_COUNT] = gg_scalar(b, GG_INT64, trips->count);
         if (goes_on && condition)
@@ -40,6 +44,12 @@ static gg_status run_trips(gg_builder *b, const gg_expansion *e, gg_trips *trips
             GG_TRY(gg_limit_check(GG_LIMIT_NODES, (double)(b->program->operation_count - before) *
                                                       (double)(most - 1)));
         trips->inputs[CONDITION] = trips->outputs[trips->count - 1][0];
+        least = MIN(least, b->program->operation_count - before);
+        if (is_rehearsed || trips->count < 2 ||
+            (trips->count < MANY_TRIPS && b->program->operation_count - start < MANY_NODES))
+            continue;
+        is_rehearsed = true;
+        GG_TRY(gg_rehearse_trips(b, trips, most, least));
     }
 }
 

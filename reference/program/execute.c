@@ -127,6 +127,14 @@ gg_status gg_execute(const gg_pass *pass, gg_tensor **results) {
     return status;
 }
 
+// What is known of a value must last as long as that.
+static void keep_known(const gg_program *program, gg_value *value, gg_tensor *tensor) {
+    while (program->outer &&
+           !(value->id < program->value_count && program->values[value->id] == value))
+        program = program->outer;
+    value->known = gg_tensor_keep(program->arena, tensor);
+}
+
 static gg_status remember(void *context, const gg_operation *kernel, gg_call *call) {
     const gg_program *program = context;
     for (int i = 0; i < kernel->output_count; i++) {
@@ -136,7 +144,7 @@ static gg_status remember(void *context, const gg_operation *kernel, gg_call *ca
         gg_tensor *tensor = call->out[i];
         if (output->fixed && gg_is_floating(output->type) && !tensor->owner)
             gg_round_each(output->type, tensor->real, tensor->real, tensor->count);
-        output->known = gg_tensor_keep(program->arena, gg_tensor_retain(tensor));
+        keep_known(program, output, gg_tensor_retain(tensor));
     }
     return GG_OK;
 }
@@ -150,7 +158,7 @@ gg_status gg_value_known(gg_program *program, gg_value *value, const gg_tensor *
                         .context = program,
                         .reuse_known = true};
         GG_TRY(gg_execute(&pass, &result));
-        value->known = gg_tensor_keep(program->arena, result);
+        keep_known(program, value, result);
     }
     *tensor = value->known;
     return GG_OK;

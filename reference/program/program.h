@@ -65,6 +65,7 @@ typedef struct gg_program {
     gg_value **values;
     int value_count, operation_count;
     gg_map names;
+    struct gg_program *outer; // of a scratch program: the one whose values it may read
 } gg_program;
 
 // Its inputs, and then its outputs.

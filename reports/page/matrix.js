@@ -24,11 +24,11 @@ function filtered(results) {
   const {search, status, backend, dtype} = Object.fromEntries(new FormData(filters));
   const words = search.toLowerCase().split(/\s+/);
   const hasStatus = TRAITS.get(status) ?? ((result) => !status || result.status === status);
-  return results.filter((result) => hasStatus(result) && (!backend || result.backend === backend) &&
+  return results.filter((result) => hasStatus(result) && (!backend || result.label === backend) &&
       (!dtype || result.dtype === dtype) && words.every((word) => result.words.includes(word)));
 }
 
-const columnOf = (result) => `${result.backend}\n${result.dtype}`;
+const columnOf = (result) => `${result.label}\n${result.dtype}`;
 
 // Only the columns that these rows fill, the fullest first: a phone shows just one or two.
 function matrixTable(rows) {
@@ -70,7 +70,7 @@ function showMatrix(run) {
   const offer = (name, values) => filters.elements[name].append(...values.map((value) => el("option", {value}, value)));
   offer("status", distinct([...run.results].sort(worstFirst), (result) => result.status));
   offer("status", [...TRAITS.keys()].filter((trait) => run.results.some(TRAITS.get(trait))));
-  offer("backend", distinct(run.results, (result) => result.backend));
+  offer("backend", distinct(run.results, (result) => result.label));
   offer("dtype", distinct(run.results, (result) => result.dtype));
   filters.addEventListener("input", () => drawMatrix(run));
   filters.addEventListener("submit", (event) => event.preventDefault());

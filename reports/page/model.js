@@ -55,9 +55,10 @@ function warningsOf(result) {
 }
 
 async function loadRun(text) {
-  const run = await parseData(text);
+  const run = await parseData(text), labels = new Map(Object.entries(run.digest.labels));
   for (const result of run.results) {
     result.backend = withOptions(result.backend, result.options);
+    result.label = labels.get(result.backend);
     result.fallback = new Map(Object.entries(result.fallback ?? {}));
     result.backward = new Map(Object.entries(result.backward ?? {}));
     result.doubts = warningsOf(result);
@@ -66,17 +67,10 @@ async function loadRun(text) {
       ...result.forward ?? [], ...result.fallback.keys(), ...result.backward.keys(),
     ].join("\n").toLowerCase();
   }
+  run.causes = run.digest.causes.map((cause) => ({...cause, results: cause.results.map((index) => run.results[index])}));
+  run.absent = run.digest.absent.map((label) => run.results.find((result) => result.label === label));
+  run.results = run.results.filter(({label}) => !run.digest.absent.includes(label));
   return run;
-}
-
-// For a result that has none: the culprit's kernel, or else the case or the message.
-const causeName = ({cause, culprit, status, message, case: name}) =>
-    cause ?? (culprit ? `${culprit.op} ${culprit.phase}` : status === "fail" ? name : message || name);
-
-function causesOf(run) {
-  const failures = run.results.filter((result) => statusOf(result.status).fails || result.status === "error");
-  const causeOf = (result) => JSON.stringify([result.status, result.backend, causeName(result)]);
-  return [...groupBy(failures, causeOf).values()].sort((a, b) => b.length - a.length);
 }
 
 const LINK_FIELDS = ["case", "backend", "dtype", "seed"];

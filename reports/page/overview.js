@@ -12,7 +12,8 @@ function verdictOf(run) {
   if (failed) return ["xfail", "Nothing got worse, but old failures remain"];
   if (mutation?.scored)
     return [mutation.score < mutation.min_score ? "fail" : "pass", `${spellScore(mutation.score)} of planted faults caught`];
-  return has("pass", "xfail") ? ["pass", "Passed"] : ["error", "Nothing was judged"];
+  if (!has("pass", "xfail")) return ["error", "Nothing was judged"];
+  return run.digest.nothing_judged ? ["error", run.digest.nothing_judged.replace("n", "N")] : ["pass", "Passed"];
 }
 
 function showVerdict(run) {
@@ -21,26 +22,28 @@ function showVerdict(run) {
   const count = (name) => el("button.plain", {type: "button", onclick: () => filterByStatus(name)},
                              badge(name, `${spellCount(byStatus.get(name).length)} ${name}`));
   const cases = distinct(run.results, (result) => result.case).length;
-  const backends = distinct(run.results, (result) => result.backend).join(", ");
+  const backends = distinct(run.results, (result) => result.label).join(", ");
   document.title = `${sign} ${text} · gradgate`;
   document.getElementById("verdict").classList.add(tone);
   fill("verdict", el("p.quiet", "gradgate", run.shard && ` · shard ${run.shard.index} of ${run.shard.count}`),
        el("h1", el("span.ink", {ariaHidden: "true"}, sign), " ", text),
        run.incomplete && el("p", badge("error", "incomplete"), " ", run.incomplete),
+       run.absent.map(({label, message}) => el("p.quiet", `${label} did not run: ${message}`)),
        el("p.counts", STATUS_NAMES.filter((name) => byStatus.has(name)).map(count),
           el("span.quiet", spellAmount(cases, "case"), backends && ` on ${backends}`)));
 }
 
 // The result with a pattern and the finest heat map stands for the others.
-function causeView(results, open) {
+function causeView({name, results}, withBackend, open) {
   const detail = ({error_map: map}) => map?.cells ? map.cells.join("").length + (map.pattern ? 1e4 : 0) : 0;
   const first = results.reduce((best, result) => detail(result) > detail(best) ? result : best);
-  const name = firstLine(causeName(first));
+  const example = firstLine(first.culprit?.message ?? first.message);
   const cases = distinct(results, (result) => result.case);
   const where = cases.length > 1 ? spellAmount(cases.length, "case") : cases[0];
   return folded(
-      [badge(first.status), " ", el("b", name),
-       el("span.quiet", ` on ${first.backend} · ${spellAmount(results.length, "result")} in ${where}`)],
+      [el("span.tally", spellCount(results.length)), el("b", firstLine(name)),
+       el("span.quiet", withBackend && ` on ${first.label}`, ` · in ${where}`),
+       !name.includes(example) && el("div.example", example)],
       () => [
         facts([["Case", el("a", {href: linkTo(first)}, `${first.case} · ${first.dtype} · seed ${first.seed}`)],
                ...verdictFacts(first)]),
@@ -50,9 +53,13 @@ function causeView(results, open) {
 }
 
 function showCulprits(run) {
-  const causes = causesOf(run);
-  const view = (page) => page.map((results) => causeView(results, causes.length === 1));
-  if (causes.length) fill("culprits", paged(causes, "cause", view, 20));
+  const withBackend = distinct(run.results, (result) => result.label).length > 1;
+  const view = (page) => page.map((cause) => causeView(cause, withBackend, run.causes.length === 1));
+  for (const [heading, causes] of groupBy(run.causes, (cause) => cause.heading)) {
+    const count = sum(causes, ({results}) => results.length);
+    fill("culprits", el("h3", heading, el("span.quiet", ` · ${spellAmount(count, "result")}, ${spellAmount(causes.length, "cause")}`)),
+         paged(causes, "cause", view, 12));
+  }
 }
 
 function showWarnings(run) {
@@ -76,7 +83,7 @@ function coverageOf(run) {
     if (!backends.has(backend)) backends.set(backend, {forward: 0, own: 0, graph: 0, fallback: 0, culprit: 0});
     return backends.get(backend);
   };
-  for (const {backend, forward = [], backward, fallback, culprit} of run.results) {
+  for (const {label: backend, forward = [], backward, fallback, culprit} of run.results) {
     for (const op of forward) tally(op, backend).forward++;
     for (const [op, way] of backward) tally(op, backend)[way === "own" ? "own" : "graph"]++;
     for (const [op, nodes] of fallback) tally(op, backend).fallback += nodes;
@@ -87,7 +94,7 @@ function coverageOf(run) {
 
 function showCoverage(run) {
   const operators = [...coverageOf(run)].sort(([a], [b]) => byName(a, b));
-  const backends = distinct(run.results, (result) => result.backend);
+  const backends = distinct(run.results, (result) => result.label);
   const mark = (tone, text, count) => count > 0 && el(`span.flag.${tone}`, `${text} ×${spellCount(count)}`);
   const cell = (tally) => tally && [
     mark("bad", "culprit", tally.culprit), mark("good", "forward", tally.forward),

@@ -22,6 +22,8 @@ function culpritFacts(result) {
     ["Inputs", codes(culprit.inputs)],
     ["Attributes", codes(culprit.attributes)],
     ["Fused", codes(culprit.group)],
+    ["Also wrong", (result.later_culprits ?? []).map(({node, op, phase, message}) =>
+        el("div", longName(node), ` (${op}, ${phase}): ${firstLine(message)}`))],
   ];
 }
 
@@ -114,7 +116,7 @@ function resultView(run, result, close) {
   return nodesOf([
     el("header",
        el("div", el("h2", {id: "result-title"}, badge(result.status), " ", result.case),
-          el("p.quiet", `${result.backend} · ${result.dtype} · seed ${result.seed}`)),
+          el("p.quiet", `${result.label} · ${result.dtype} · seed ${result.seed}`)),
        el("button", {type: "button", onclick: close}, "Close")),
     el("div.content", facts(verdictFacts(result)), failurePictures(result), trainingCharts(result),
        worstElements(result), tensorTable(result),

@@ -137,7 +137,7 @@ function resultCell(result, results = [result]) {
 
 function resultList(results) {
   const row = (result) => [
-    el("a", {href: linkTo(result)}, result.case), result.backend, result.dtype, result.seed, resultCell(result),
+    el("a", {href: linkTo(result)}, result.case), result.label, result.dtype, result.seed, resultCell(result),
   ];
   return paged(results, "result", (page) => table(["Case", "Backend", "Type", "Seed", "Result"], page.map(row)), 10);
 }

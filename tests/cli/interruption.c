@@ -5,7 +5,7 @@
 
 // Starts a run whose fifth case hangs, waits until the four before it have been saved, notes the
 // workers, and sends the signal $1.
-static const char stop_half_way[] = "\"$0\" run gate.yaml -b faulty:fault=hang,op=Tanh &\n"
+static const char stop_half_way[] = "\"$0\" run gate.yaml -j 1 -b faulty:fault=hang,op=Tanh &\n"
                                     "until grep -qs 'after 4 of 6' gradgate-report/index.html; do\n"
                                     "    kill -0 $! || exit 99; sleep 0.05\n"
                                     "done\n"

@@ -62,10 +62,11 @@ Test(pictures, planted_faults_have_their_pattern_and_their_cause) {
     } faults[] = {
         {"gemm_scaled", "float32", "1.0001 x expected everywhere", "MatMul forward"},
         {"gemm_one_element_off", "float32", "wrong only in one element", "MatMul forward"},
-        {"half_truncated", "bfloat16", "as if truncated to bfloat16", "MatMul forward"},
+        {"half_truncated", "bfloat16", "as if truncated to bfloat16",
+         "MatMul forward: looser arithmetic"},
         {"gemm_last_term_dropped", "float32", NULL, "MatMul forward"},
         {"noncontiguous_backward", "float32", "transposed: axes 0 and 1 are swapped in memory",
-         "Tanh backward"},
+         "Tanh backward: on strided views"},
     };
     gg_test_write("c.yaml", "name: c\ninputs: {a: {shape: [30, 9]}, b: {shape: [9, 40]}}\n"
                             "graph:\n"

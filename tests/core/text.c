@@ -27,6 +27,16 @@ Test(text, brackets_and_backslashes_are_plain_in_a_glob) {
     cr_assert(gg_glob_matches("a\\*", "a\\b"));
 }
 
+Test(text, an_escaped_name_matches_only_itself) {
+    static const char *const names[] = {"a*", "a?", "ab", "a", "*", "a**", "a*?", "?b"};
+    for (int i = 0; i < GG_COUNT(names); i++) {
+        const char *glob = gg_glob_of(gg_test_arena(), names[i]);
+        cr_assert(gg_glob_is_literal(glob));
+        for (int k = 0; k < GG_COUNT(names); k++)
+            cr_assert_eq(gg_glob_matches(glob, names[k]), i == k, "%s, %s", glob, names[k]);
+    }
+}
+
 Test(text, a_question_mark_is_one_character) {
     cr_assert(gg_glob_matches("a?b", "a€b"));
     cr_assert_not(gg_glob_matches("*??", "€"));

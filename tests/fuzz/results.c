@@ -35,7 +35,7 @@ static void check_console(const json_t *run) {
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    gg_console_report(stream, run);
+    gg_console_report(stream, run, true);
     fclose(stream);
     GG_PROMISE(!strpbrk(text, "\x1b\a\r\b"));
     free(text);

@@ -68,6 +68,12 @@ static void act_up(void) {
         puts("a line of no interest");
     while (is("endless_flood"))
         puts("a line of no interest");
+    if (is("slow")) {
+        FILE *workers = fopen("workers", "a");
+        fprintf(workers, "%d\n", (int)getpid());
+        fclose(workers);
+        usleep(100000);
+    }
     if (is("round_up"))
         fesetround(FE_UPWARD);
 }
@@ -97,9 +103,15 @@ static gg_backend_status forward(void *instance, gg_backend_call *call) {
     return GG_BACKEND_OK;
 }
 
+static void destroy(void *instance) {
+    (void)instance;
+    if (is("abort_in_destroy"))
+        abort();
+}
+
 const gg_backend *gradgate_backend(void) {
-    static gg_backend table = {GG_BACKEND_ABI, sizeof table,         "unruly",
-                               create,         .supports = supports, .forward = forward};
+    static gg_backend table = {GG_BACKEND_ABI,       sizeof table,       "unruly",          create,
+                               .supports = supports, .forward = forward, .destroy = destroy};
     if (getenv("UNRULY_FUTURE_ABI"))
         table.abi = GG_BACKEND_ABI + 1;
     return &table;

@@ -26,7 +26,7 @@ Test(console, a_failure_of_scale_has_its_test_its_pattern_and_its_rule) {
     gg_sample_scaled(run, "flash");
     GG_ASSERT_HAS(
         gg_sample_console(run),
-        "over 1x fails.\n\n"
+        "\n\n"
         "FAIL flash  cpu  float32  seed 1\n"
         "  wrong     grad/q: 2.2x the limit of the scale test\n"
         "              its scale is off by 0.02\n"
@@ -137,7 +137,7 @@ static const char *on_a_terminal(void) {
     gg_sample_result(run, "mlp\a", "");
     gg_console_progress(stream, 1, 2, "pass", "mlp\a");
     gg_console_progress(stream, 2, 2, "", "");
-    gg_console_report(stream, run);
+    gg_console_report(stream, run, true);
     char *text = GG_NEW(gg_test_arena(), char, 4096);
     for (size_t size = 0; !strstr(text, "skipped"); size = strlen(text))
         cr_assert_gt(read(screen, text + size, 4095 - size), 0);
@@ -149,7 +149,7 @@ static const char *on_a_terminal(void) {
 Test(console, a_terminal_gets_progress_and_colour_unless_no_color_is_set) {
     unsetenv("NO_COLOR");
     const char *text = on_a_terminal();
-    cr_assert(gg_starts_with(text, "\r\033[K[1/2] pass mlp\\x07\r\033[K\033[1mstatus"));
+    cr_assert(gg_starts_with(text, "\r\033[K[1/2] pass mlp\\x07\r\033[K\033[1mbackend"));
     GG_ASSERT_HAS(text, "\033[32m1 passed");
     setenv("NO_COLOR", "1", true);
     GG_ASSERT_LACKS(strstr(on_a_terminal(), "status"), "\033");

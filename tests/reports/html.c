@@ -130,7 +130,7 @@ Test(html, a_failure_of_scale_has_its_pattern_its_indices_and_its_resolution) {
                            "9.1e-3",
                            "axis 0: 1, axis 2: 128–149, 1×\n",
                            "whole 0.9×",
-                           "wrong gradients of Attention on cpu",
+                           "wrong gradients of Attention",
                            "no element is over its own limit"};
     for (int i = 0; i < GG_COUNT(parts); i++)
         GG_ASSERT_HAS(seen, parts[i]);

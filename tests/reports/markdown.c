@@ -4,7 +4,7 @@
 Test(markdown, it_has_the_culprits_the_errors_and_the_warnings) {
     const char *text = gg_sample_report(gg_sample_mixed_run(), "summary.md");
     cr_assert(gg_starts_with(text, "## gradgate: failed\n\n1 passed, 4 failed"));
-    const char *parts[] = {"| `fail` | `Gelu backward` | `cuda` | 1 |", "gradgate shrink a.yaml",
+    const char *parts[] = {"| `wrong` | 1 | `Gelu backward` | `cuda` |", "gradgate shrink a.yaml",
                            "cause of error", "zeros would pass", "a rule matched nothing"};
     for (int i = 0; i < GG_COUNT(parts); i++)
         GG_ASSERT_HAS(text, parts[i]);

@@ -117,7 +117,7 @@ const char *gg_sample_report(const json_t *run, const char *file) {
 }
 
 static gg_status write_console(FILE *file, const void *run) {
-    gg_console_report(file, run);
+    gg_console_report(file, run, true);
     return GG_OK;
 }
 

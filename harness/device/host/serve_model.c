@@ -9,6 +9,7 @@ typedef struct {
     gg_plugin *plugin;
     gg_buffer **results;
     const char *fault;
+    bool is_out_of_memory; // the fault is then not the backend's
 } model_call;
 
 static gg_status make_buffer(model_call *c, gg_dtype type, const gg_shape *shape,
@@ -28,8 +29,10 @@ static gg_backend_tensor *give_result(gg_backend_run *run, int32_t index, int32_
         return NULL;
     gg_status status = gg_dtype_supported(type) ? gg_plugin_shape(rank, dims, &shape)
                                                 : GG_FAIL(GG_INVALID, "there is no type %d", type);
-    if (status == GG_OK &&
-        make_buffer(c, (gg_dtype)type, &shape, NULL, &c->results[index]) == GG_OK)
+    if (status == GG_OK)
+        status = make_buffer(c, (gg_dtype)type, &shape, NULL, &c->results[index]);
+    c->is_out_of_memory |= status == GG_SYSTEM;
+    if (status == GG_OK)
         return gg_arena_copy(c->arena, &c->results[index]->view, 1, sizeof(gg_backend_tensor));
     c->fault = gg_format(c->arena, "it asked for '%s', but %s", run->result_names[index],
                          gg_error_message());
@@ -66,7 +69,8 @@ static gg_status invoke(model_call *c, gg_backend_status (*slot)(void *, void *,
     c->results = GG_NEW(c->arena, gg_buffer *, c->run.result_count);
     gg_status status =
         gg_plugin_status(c->plugin, slot(c->plugin->instance, session, &c->run), name);
-    return c->fault ? GG_FAIL(GG_MISBEHAVED, "%s", c->fault) : status;
+    return c->fault ? GG_FAIL(c->is_out_of_memory ? GG_SYSTEM : GG_MISBEHAVED, "%s", c->fault)
+                    : status;
 }
 
 typedef struct gg_session {

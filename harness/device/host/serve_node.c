@@ -64,6 +64,7 @@ typedef struct {
     int64_t *result_ids;
     int32_t *result_types;
     const char *fault;
+    bool is_out_of_memory; // the fault is then not the backend's
 } request;
 
 static const gg_backend_tensor *describe(gg_arena *arena, gg_dtype type, const gg_shape *shape) {
@@ -285,8 +286,10 @@ static gg_backend_tensor *give_result(gg_backend_call *call, int32_t index, int3
     request *r = (request *)call;
     if (index < 0 || index >= r->result_count || r->result_ids[index] < 0)
         return NULL;
-    if (make_result(r, index, rank, dims) == GG_OK)
+    gg_status status = make_result(r, index, rank, dims);
+    if (status == GG_OK)
         return hand_over(r, r->results[index]);
+    r->is_out_of_memory = status == GG_SYSTEM;
     r->fault = gg_format(r->arena, "it asked for result %d, but %s", index, gg_error_message());
     return NULL;
 }
@@ -316,7 +319,8 @@ static gg_status invoke(request *r, bool backward) {
     } else if (!backward) {
         release_saved(plugin, &r->call.saved);
     }
-    return r->fault ? GG_FAIL(GG_MISBEHAVED, "%s", r->fault) : status;
+    return r->fault ? GG_FAIL(r->is_out_of_memory ? GG_SYSTEM : GG_MISBEHAVED, "%s", r->fault)
+                    : status;
 }
 
 static gg_status serve_call(request *r, bool backward, gg_channel *channel) {

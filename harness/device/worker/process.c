@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -105,19 +106,26 @@ static int reap(gg_device *device, double patience) {
     return status;
 }
 
-static void stop(gg_device *device, double patience) {
-    gg_link *link = device->link;
-    reap(device, patience);
-    free(link);
-}
-
 // A worker that has a long --timeout may also be slow to end, as under compute-sanitizer.
 static double seconds_to_stop(const gg_device *device) {
     return MAX(2, device->seconds_left / 100);
 }
 
+static const char *ending_text(gg_arena *arena, int status) {
+    return WIFSIGNALED(status) ? gg_format(arena, "was killed by signal %d (%s)", WTERMSIG(status),
+                                           strsignal(WTERMSIG(status)))
+                               : gg_format(arena, "exited with status %d", WEXITSTATUS(status));
+}
+
+// SIGKILL is that of a worker which took too long.
 static void close_link(gg_device *device) {
-    stop(device, seconds_to_stop(device));
+    gg_link *link = device->link;
+    int status = reap(device, seconds_to_stop(device));
+    free(link);
+    gg_arena arena = {0};
+    if (status && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL))
+        snprintf(device->bad_end, sizeof device->bad_end, "%s", ending_text(&arena, status));
+    gg_arena_free(&arena);
 }
 
 // Ends a worker that has hung up, and fails with how it died and its last output.
@@ -129,11 +137,8 @@ static gg_status crashed(gg_device *device) {
     const char *lead = said[0] ? "; its last output:\n" : "";
     if (!worker->process)
         gg_error_set("a rank died");
-    else if (WIFSIGNALED(status))
-        gg_error_set("the backend was killed by signal %d (%s)%s%s", WTERMSIG(status),
-                     strsignal(WTERMSIG(status)), lead, said);
     else
-        gg_error_set("the backend exited with status %d%s%s", WEXITSTATUS(status), lead, said);
+        gg_error_set("the backend %s%s%s", ending_text(&arena, status), lead, said);
     gg_arena_free(&arena);
     free(worker);
     return GG_CRASHED;
@@ -162,7 +167,8 @@ static gg_status await_reply(gg_device *device) {
         if (has_ended(worker))
             return crashed(device);
         if (device->seconds_left <= 0) {
-            stop(device, 0);
+            reap(device, 0);
+            free(worker);
             return GG_FAIL(GG_TIMED_OUT, "the backend ran out of time; --timeout gives it more");
         }
     }

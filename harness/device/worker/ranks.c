@@ -63,20 +63,24 @@ static gg_status launch(gg_arena *arena, int count, const char *socket_path, pid
                                        {"btl", "self,vader"},
                                        {"btl_vader_single_copy_mechanism", "none"},
                                        {"pml", "ob1"},
-                                       {"oob_tcp_if_include", "lo"},
                                        {"plm_rsh_agent", "false"},
                                        {"mpi_yield_when_idle", "1"}};
-    const char *fixed[] = {rank_program(arena),
-                           "--launch",
-                           find_launcher(arena),
-                           "--allow-run-as-root",
-                           "--oversubscribe",
-                           "--bind-to",
-                           "none",
-                           "--host",
-                           gg_format(arena, "localhost:%d", count),
-                           "-np",
-                           gg_format(arena, "%d", count)};
+    const char *preloaded = getenv("LD_PRELOAD"); // the ranks get that, and not mpirun's
+    const char *fixed[] = {
+        rank_program(arena),
+        "--launch",
+        gg_path_join(arena, gg_shipped(arena, "preload"), "loopback.so"),
+        find_launcher(arena),
+        "-x",
+        gg_format(arena, "LD_PRELOAD=%s", preloaded && *preloaded ? preloaded : ":"),
+        "--allow-run-as-root",
+        "--oversubscribe",
+        "--bind-to",
+        "none",
+        "--host",
+        gg_format(arena, "localhost:%d", count),
+        "-np",
+        gg_format(arena, "%d", count)};
     gg_strings words = {0};
     for (int i = 0; i < GG_COUNT(fixed); i++)
         gg_strings_add(arena, &words, fixed[i]);

@@ -2,6 +2,7 @@
 // backend, opens those that it does not take whole, and runs on the reference what is left.
 #include "harness/judge/drive/drive.h"
 
+#include <math.h>
 #include <zlib.h>
 
 typedef struct {
@@ -150,6 +151,41 @@ static gg_status visit(walk *w, const gg_operation *operation) {
     return status;
 }
 
+static bool is_same_kernel(const gg_culprit *culprit, const gg_operation *operation) {
+    return gg_phase_of(culprit->operation) == gg_phase_of(operation) &&
+           gg_equal(gg_operation_origin(culprit->operation)->call.node->op_type,
+                    gg_operation_origin(operation)->call.node->op_type);
+}
+
+// A NaN may come from the culprit, and what a kernel makes of that is no news.
+static bool may_be_another_culprit(const walk *w, const gg_operation *operation) {
+    const gg_device_run *run = w->run;
+    bool may = run->culprit.operation && run->explains && run->node_checks &&
+               !is_same_kernel(&run->culprit, operation);
+    for (int i = 0; may && i < run->later_count; i++)
+        may = !is_same_kernel(&run->later[i], operation);
+    for (int i = 0; may && i < operation->input_count; i++) {
+        const gg_tensor *x = operation->inputs[i] ? w->held[operation->inputs[i]->id] : NULL;
+        for (int64_t k = 0; may && x && gg_is_floating(x->type) && k < x->count; k++)
+            may = !isnan(x->real[k]);
+    }
+    return may;
+}
+
+// So that a fault which a team has accepted hides no other.
+static gg_status visit_past_culprit(walk *w, const gg_operation *operation) {
+    gg_device_run *run = w->run, before = *run;
+    run->culprit = (gg_culprit){0};
+    run->explains = false;
+    gg_status status = visit(w, operation);
+    if (run->culprit.operation)
+        GG_PUSH(run->arena, run->later, run->later_count, run->culprit);
+    run->culprit = before.culprit;
+    run->explains = before.explains;
+    run->node_error_count = before.node_error_count;
+    return status;
+}
+
 static gg_status walk_program(walk *w) {
     gg_device_run *run = w->run;
     const gg_traced_case *traced = run->traced;
@@ -164,7 +200,8 @@ static gg_status walk_program(walk *w) {
     for (int k = 0; k < top->count && !w->stop; k++) {
         if (k == traced->model_operations && w->driver->begin_backward)
             GG_TRY(w->driver->begin_backward(w->driver->context));
-        GG_TRY(visit(w, top->items[k]));
+        GG_TRY((may_be_another_culprit(w, top->items[k]) ? visit_past_culprit
+                                                         : visit)(w, top->items[k]));
         release_after(w, top->items[k], k);
     }
     run->complete = !w->stop;

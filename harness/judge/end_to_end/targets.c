@@ -101,6 +101,11 @@ gg_status gg_start_target(const gg_reference_run *ref, int index, const gg_tenso
         v->worst.used = open ? 0 : INFINITY;
         return GG_OK;
     }
+    if (!v->compared && run->traced->data.gradients.count) {
+        v->status = GG_TENSOR_UNJUDGED;
+        v->message = "not compared: the recording has gradients, but no output_K.pb";
+        ref->verdict->is_covered[index] = true;
+    }
     v->peak = gg_tensor_peak(expected);
     v->rtol = v->compared && !v->tolerance.rtol.automatic ? v->tolerance.rtol.value : 0;
     v->atol = v->compared && !v->tolerance.atol.automatic ? v->tolerance.atol.value : 0;

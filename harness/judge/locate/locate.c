@@ -83,7 +83,8 @@ static bool blame_fewest(gg_passes *passes, const gg_model_pass *pass, const gg_
     const char *finding = group.count > 1 ? together_text(run->arena, &group)
                           : is_error      ? ""
                                           : "it fails as a model of its own: ";
-    gg_blame(run, group.items[0], gg_format(run->arena, "%s%s", finding, what));
+    gg_blame(run, group.items[0], is_error ? GG_ENDS_IN_AN_ERROR : NULL,
+             gg_format(run->arena, "%s%s", finding, what));
     run->culprit.is_error = is_error;
     if (group.count > 1)
         run->culprit.group = group;
@@ -112,9 +113,11 @@ static void locate_values(gg_passes *passes, const gg_model_pass *pass, const gg
         return;
     const gg_tensor_verdict *v = &verdict->tensors[target];
     gg_symptom symptom = {.verdict = verdict, .target = target};
-    if (!is_no_nodes_fault(passes, pass) &&
-        blame_fewest(passes, pass, &symptom, gg_failure_text(run->arena, v)))
-        run->culprit.worst = v->worst;
+    if (is_no_nodes_fault(passes, pass) ||
+        !blame_fewest(passes, pass, &symptom, gg_failure_text(run->arena, v)))
+        return;
+    run->culprit.worst = v->worst;
+    run->culprit.symptom = v->worst.known ? NULL : GG_WRONG_FORM;
 }
 
 static const char *stray_text(const gg_passes *passes) {

@@ -7,8 +7,17 @@
 #include <inttypes.h>
 #include <math.h>
 
-static void blame_attempt(const gg_node_check *c, const gg_attempt *attempt, const char *what) {
-    gg_blame(c->run, c->operation,
+// Of an attempt that failed after the plain call had passed.
+static const char *layout_of(const gg_attempt *attempt, const char *otherwise) {
+    return gg_starts_with(attempt->how, "in place") ? "in place"
+           : gg_ends_with(attempt->how, " views")   ? "on strided views"
+           : attempt->how[0]                        ? attempt->how
+                                                    : otherwise;
+}
+
+static void blame_attempt(const gg_node_check *c, const gg_attempt *attempt, const char *symptom,
+                          const char *what) {
+    gg_blame(c->run, c->operation, symptom,
              attempt->how[0] ? gg_format(c->arena, "%s: %s", attempt->how, what) : what);
 }
 
@@ -28,7 +37,8 @@ static void blame_values(const gg_node_check *c, const gg_attempt *attempt, cons
     const gg_tensor *expected = c->expected[f->output], *actual = attempt->outputs[f->output];
     const char *name = gg_result_name(c->arena, c->operation, f->output);
     gg_worst worst = gg_worst_of(run->arena, &f->scores.comparison, expected, actual);
-    blame_attempt(c, attempt, values_text(c, name, &worst, f->scores.finding));
+    blame_attempt(c, attempt, worst.used > GG_GROSS_ERROR ? layout_of(attempt, NULL) : NULL,
+                  values_text(c, name, &worst, f->scores.finding));
     run->culprit.error_map = gg_map_error(run->arena, name, expected, actual, &f->scores.allowance);
     run->culprit.worst = worst;
     run->culprit.first_result = gg_tensor_keep(run->arena, gg_tensor_retain(attempt->outputs[0]));
@@ -79,13 +89,13 @@ static bool is_malformed(const gg_node_check *c, const gg_attempt *attempt) {
             value ? gg_compare_form(c->arena, value->type, shape, attempt->outputs[k]) : NULL;
         if (wrong) {
             blame_attempt(
-                c, attempt,
+                c, attempt, layout_of(attempt, GG_WRONG_FORM),
                 gg_format(c->arena, "%s %s", gg_result_name(c->arena, operation, k), wrong));
             return true;
         }
     }
     if (attempt->fault)
-        blame_attempt(c, attempt, attempt->fault);
+        blame_attempt(c, attempt, layout_of(attempt, "misuses its buffers"), attempt->fault);
     return attempt->fault;
 }
 
@@ -145,7 +155,7 @@ gg_status gg_check_node(gg_device_run *run, gg_arena *arena, const gg_operation 
             ? gg_test_distribution(arena, operation, inputs, attempts->items[0].outputs[0])
             : NULL;
     if (unlikely)
-        gg_blame(run, operation, unlikely);
+        gg_blame(run, operation, "unlikely random numbers", unlikely);
     if (random)
         gg_leave_unjudged(run, operation,
                           (gg_unjudged){gg_format(run->arena,

@@ -24,7 +24,7 @@ static void check_rate(gg_device_run *run, const gg_operation *dropout, const gg
     double expected = ratio * (double)mask->count, most = most_deviation(mask->count, ratio);
     if (run->culprit.operation || fabs((double)dropped - expected) <= most)
         return;
-    gg_blame(run, dropout,
+    gg_blame(run, dropout, "unlikely random numbers",
              gg_format(run->arena,
                        "its mask drops %" PRId64 " of %" PRId64
                        " elements, but a ratio of %g drops %.0f, give or take at most %.0f",

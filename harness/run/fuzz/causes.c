@@ -30,7 +30,7 @@ typedef struct {
     gg_result *results;
     pthread_mutex_t *results_lock;
     bool (*go_on)(int done, int total, const char *cause);
-    int done;
+    int done, width;
     double deadline;
 } shrinking;
 
@@ -185,6 +185,8 @@ static void tell(const gg_search_cause *cause, const finding *f, const char *pat
     if (!is_only)
         result->cause = gg_format(arena, "%s: %s", cause->text, f->small.mark);
     if (found->outcome == GG_OUTCOME_XFAIL) {
+        result->failed_as = result->outcome;
+        result->covers_any = found->covers_any;
         result->outcome = GG_OUTCOME_XFAIL;
         result->reason = gg_text_copy(arena, found->reason);
     }
@@ -223,8 +225,8 @@ static bool shrink_cause(void *context, int index, gg_device *device) {
     shrinking *k = context;
     gg_search *s = k->search;
     gg_search_cause *cause = s->causes[index];
-    double now = gg_seconds_now(), share = (k->deadline - now) * (double)s->plan->selection->jobs /
-                                           (s->cause_count - index);
+    double now = gg_seconds_now(),
+           share = (k->deadline - now) * k->width / (s->cause_count - index);
     findings all = {.deadline = now + fmin(fmax(share, least_for_one), most_for_one)};
     qsort(cause->jobs, (size_t)cause->count, sizeof *cause->jobs, rising);
     for (int i = 0; i < cause->count; i++) {
@@ -250,7 +252,11 @@ gg_status gg_search_shrink(gg_search *s, gg_result *results, pthread_mutex_t *re
     gg_plan causes = *s->plan;
     causes.job_count = s->unwritable ? 0 : s->cause_count;
     double now = gg_seconds_now();
-    shrinking k = {s, results, results_lock, go_on,
+    shrinking k = {s,
+                   results,
+                   results_lock,
+                   go_on,
+                   .width = gg_plan_width(&causes),
                    .deadline = now + fmax((now - s->start) / 2, least_for_all)};
     gg_plan_run(&causes, shrink_cause, &k);
     return s->unwritable ? GG_FAIL(GG_SYSTEM, "%s", s->unwritable) : GG_OK;

@@ -36,8 +36,10 @@ static void clear_folder(const gg_search *s, const char *name) {
         gg_bytes text;
         const char *path = gg_path_join(&mapped, folder, names.items[i]);
         if (gg_file_read(&mapped, path, &text) == GG_OK && text.size >= strlen(mark) &&
-            memcmp(text.data, mark, strlen(mark)) == 0)
+            memcmp(text.data, mark, strlen(mark)) == 0) {
+            gg_file_release(path);
             unlink(path);
+        }
         gg_arena_free(&mapped);
     }
     gg_arena_free(&arena);
@@ -91,6 +93,7 @@ gg_status gg_search_plan(gg_search *s, gg_plan *plan, gg_shard *shard, const cha
     // An entry that matches many cases cannot be meant to say that each of them fails.
     for (int i = 0; i < plan->options->known_failures.count; i++)
         plan->options->known_failures.items[i]->sometimes = true;
+    plan->options->is_search = true;
     plan_jobs(s);
     clear_folder(s, "found");
     clear_folder(s, "cases");
@@ -190,7 +193,8 @@ gg_job_end gg_search_judge(gg_search *s, int job, gg_device *device, gg_result *
     // The comment is the first line of the file, and the places in messages must allow for it.
     gg_run_yaml(c->path, gg_format(&c->arena, "\n%s", c->fuzzed.yaml), device, s->plan->options,
                 result);
-    const char *cause = gg_result_cause(&c->arena, result);
+    const char *cause =
+        gg_outcome_is_failure(result->outcome) ? gg_result_symptom(&c->arena, result) : NULL;
     bool is_wrong = cause || result->outcome == GG_OUTCOME_ERROR;
     bool is_saved = is_wrong || s->options.keep;
     gg_status status = is_saved ? save_case(s, c, device, result) : GG_OK;

@@ -52,7 +52,7 @@ static bool fails(shrinker *s, const gg_draft *draft, const char *name, int64_t 
     gg_result result;
     gg_run_yaml(name, gg_draft_yaml(arena, draft, name, seed), s->device, &s->options, &result);
     result.name = s->failed->name;
-    bool same = gg_equal(gg_result_cause(arena, &result), s->cause);
+    bool same = gg_equal(gg_result_symptom(arena, &result), s->cause);
     gg_result_free(&result);
     return same;
 }

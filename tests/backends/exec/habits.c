@@ -68,7 +68,7 @@ Test(runtime_habits, a_node_that_writes_over_an_output_is_named_with_its_produce
 Test(runtime_habits, a_wrong_fusion_within_a_gradient_blames_none_of_its_kernels) {
     const char *path = gg_test_write("sin.yaml", "{name: sin, op: Sin, inputs: {x: {shape: [9]}}}");
     const json_t *result = run_with("fuses_gradient", path, "--seed=0", "fail");
-    cr_assert_str_eq(gg_test_text(result, "cause"), "Sin backward");
+    cr_assert_str_eq(gg_test_text(result, "cause"), "Sin backward: only beside other nodes");
     GG_ASSERT_HAS(gg_test_text(result, "culprit.message"), "Cos, Mul fail together");
 }
 

@@ -12,7 +12,7 @@ static const char *planted(const char *fault) {
 
 static gg_test_run run_planted(const char *fault) {
     gg_test_write("starts", "");
-    return GG_GRADGATE("run", gg_test_write("sine.yaml", SINES), "-b", planted(fault));
+    return GG_GRADGATE("run", gg_test_write("sine.yaml", SINES), "-b", planted(fault), "-j", "1");
 }
 
 static void assert_both(const gg_test_run *run, const char *status, const char *part) {
