@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { WIDEST_CELL = 72, WIDEST_CASES = 60 };
+enum { WIDEST_CELL = 80, WIDEST_CASES = 60 };
 
 typedef const char *cell_maker(const gg_digest *digest, const gg_bundle *row, const char *key);
 

@@ -43,11 +43,21 @@ const char *gg_without_particulars(gg_arena *arena, const char *text) {
     return kept;
 }
 
-// A runtime's message begins with where it comes from, and ends with what is wrong.
+// A runtime's message begins with where it comes from, and ends with what is wrong. Python's
+// traceback may follow.
 static const char *ending_of(gg_arena *arena, const char *text) {
-    const char *kept = normalised(arena, text);
+    gg_strings lines = {0};
+    for (char *rest = gg_text_copy(arena, text); rest && !gg_starts_with(rest, "Traceback (");) {
+        const char *line = strsep(&rest, "\n");
+        if (line[strspn(line, " ")])
+            gg_strings_add(arena, &lines, normalised(arena, line + strspn(line, " ")));
+    }
+    const char *kept = gg_strings_join(arena, &lines, " ");
     if (strlen(kept) <= LONGEST_ENDING)
         return kept;
+    const char *last = lines.items[lines.count - 1];
+    if (strlen(last) <= LONGEST_ENDING && strlen(last) > LONGEST_ENDING / 4)
+        return last;
     const char *start = kept + strlen(kept) - LONGEST_ENDING, *space = strchr(start, ' ');
     while (continues(*start))
         start++;
@@ -72,13 +82,13 @@ static const char *wrong_values(gg_arena *arena, const gg_result *result) {
                 : NULL;
 }
 
-// A bug that is not about such values would show in the others too.
+// Integers have kernels of their own, and a bug that is not about NaN would show in numbers too.
 static const char *symptom_of(const gg_result_culprit *culprit) {
     const gg_worst *worst = &culprit->worst;
     if (culprit->symptom || !worst->known)
         return culprit->symptom;
-    if (worst->is_integer)
-        return worst->peak > 0x1p24 ? "wrong large integers" : NULL;
+    if (GG_TYPE_BIT(worst->type) & GG_INTEGERS)
+        return "wrong integers";
     if (!worst->over || worst->over_special < worst->over)
         return NULL;
     return gg_equal(worst->expected, "nan")       ? "loses a NaN"

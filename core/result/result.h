@@ -57,7 +57,7 @@ typedef struct gg_worst {
     gg_test_kind test; // that which it comes from
     double error;      // the largest finite error of any element
     double peak;       // the largest finite magnitude that was expected
-    bool is_integer;
+    gg_dtype type;
     int64_t over, count;
     int64_t over_special; // of those that are over, how many are NaN or infinite on either side
 } gg_worst;

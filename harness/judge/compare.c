@@ -131,11 +131,12 @@ double gg_peak_allowance(gg_dtype type, double peak) {
 }
 
 static void measure(const gg_tensor *expected, const gg_tensor *actual, gg_worst *worst) {
+    bool is_integer = !gg_is_floating(actual->type);
     for (int64_t i = 0; i < actual->count; i++) {
-        double error = worst->is_integer ? integer_distance(actual->type, expected->integer[i],
-                                                            actual->integer[i])
-                                         : fabs(actual->real[i] - expected->real[i]);
-        double size = fabs(worst->is_integer ? gg_tensor_at(expected, i) : expected->real[i]);
+        double error =
+            is_integer ? integer_distance(actual->type, expected->integer[i], actual->integer[i])
+                       : fabs(actual->real[i] - expected->real[i]);
+        double size = fabs(is_integer ? gg_tensor_at(expected, i) : expected->real[i]);
         worst->error = error > worst->error && error < INFINITY ? error : worst->error;
         worst->peak = size > worst->peak && size < INFINITY ? size : worst->peak;
     }
@@ -159,7 +160,7 @@ gg_worst gg_worst_of(gg_arena *arena, const gg_comparison *c, const gg_tensor *e
                       .actual = gg_element_text(arena, actual, c->worst),
                       .used = c->used,
                       .test = c->test,
-                      .is_integer = !gg_is_floating(actual->type),
+                      .type = actual->type,
                       .over = c->over,
                       .over_special = c->over_special,
                       .count = actual->count};

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// A run of one file leaves out the cases of most entries.
+enum { MOST_NAMED = 4 };
+
 static void warn(gg_plan *plan, const char *format, ...) GG_PRINTF(2, 3);
 
 static void warn(gg_plan *plan, const char *format, ...) {
@@ -105,8 +108,14 @@ void gg_warn_of_idle_known_failures(gg_plan *plan) {
     if (plan->options->known_failures.count && !plan->selection->paths.count)
         gg_cases_find(plan->arena, &(gg_strings){shipped, GG_COUNT(shipped)}, &plan->options->dims,
                       &cases);
+    int before = plan->warnings.count;
     for (int i = 0; i < plan->options->known_failures.count; i++)
         warn_of_entry(plan, &cases, plan->options->known_failures.items[i]);
+    int more = plan->warnings.count - before - MOST_NAMED;
+    if (more < 2 || !plan->selection->paths.count)
+        return;
+    plan->warnings.count -= more;
+    warn(plan, "%d more known failures match nothing in these paths", more);
 }
 
 static bool is_selective(const gg_rule *rule) {

@@ -136,9 +136,6 @@ def _report_of(result: object) -> Report:
 
 
 def _call(words: Sequence[str], folder: Path, is_kept: bool) -> Results:
-    # An earlier run's results must not stand for those of one that is refused.
-    written = folder / "results.json"
-    written.unlink(missing_ok=True)
     # A backend in Python can import what this process can.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     own_python = any(word.endswith(f",python={sys.executable}") for word in words)
@@ -151,9 +148,9 @@ def _call(words: Sequence[str], folder: Path, is_kept: bool) -> Results:
         env=environment if own_python else None,
         check=False,
     )
-    if not written.is_file():
+    if "\nreport: " not in f"\n{done.stdout}":
         raise UsageError(done.stderr.strip() or f"gradgate ended with status {done.returncode}")
-    results = json.loads(written.read_bytes())["results"]
+    results = json.loads((folder / "results.json").read_bytes())["results"]
     reports = [announce(_report_of(result)) for result in results]
     lines = [line for line in done.stdout.splitlines() if is_kept or str(folder) not in line]
     return Results(reports, done.returncode, "\n".join([done.stderr, *lines]).strip())

@@ -33,6 +33,7 @@ struct gg_kinks {
     terms **terms;       // the same: the cotangents that each element's gradient sums
     freedom **all;
     int64_t count;
+    bool routes_a_nan; // a cotangent that goes to the winners of a maximum is NaN
 };
 
 static freedom *freedom_at(gg_kinks *kinks, gg_place place) {
@@ -72,6 +73,7 @@ static double clamp(double x, double low, double high) {
 
 void gg_kink(gg_kinks *kinks, gg_place place, double dy, double taken, double left, double right) {
     freedom *f = freedom_at(kinks, place);
+    f->at_nan |= isnan(dy);
     widen(&f->range, dy * (left - taken), dy * (right - taken));
     widen(&f->alone, dy * (left - taken), dy * (right - taken));
     add_term(terms_at(kinks, place), dy * fmax(fabs(left), fabs(right)));
@@ -94,11 +96,13 @@ void gg_tie(gg_kinks *kinks, const gg_place *places, int64_t count, double dy, g
     for (int64_t i = 0; i < count; i++)
         add_term(terms_at(kinks, places[i]), dy);
     freedom *root = NULL;
+    kinks->routes_a_nan |= isnan(dy);
     for (int64_t i = 0; count > 1 && i < count; i++) {
         double taken = sharing == GG_EQUALLY ? 1 / (double)count : i == 0;
         freedom *member = freedom_at(kinks, places[i]);
         widen(&member->range, -dy * taken, dy * (1 - taken));
         member->tied = true;
+        member->at_nan |= isnan(dy);
         member = root_of(member);
         if (root && member != root)
             member->parent = root;
@@ -209,6 +213,15 @@ static void settle(gg_kinks *kinks, gg_tensor *const *expected, gg_tensor *const
     take_back(kinks, room_of);
 }
 
+// An element that lost gets 0 if a kernel selects, and NaN if it multiplies by a mask.
+static void open_losers(gg_kinks *kinks, int input, const gg_tensor *expected,
+                        const gg_tensor *actual) {
+    for (gg_place at = {input, 0}; at.position < expected->count; at.position++)
+        if (isnan(expected->real[at.position]) != isnan(actual->real[at.position]) &&
+            !isnan(terms_at(kinks, at)->total))
+            gg_nan_kink(kinks, at);
+}
+
 gg_status gg_subgradient_shifts(const gg_call *call, const gg_tensor *const *dy,
                                 gg_tensor *const *expected, gg_tensor *const *actual,
                                 gg_tensor **shifts) {
@@ -216,6 +229,9 @@ gg_status gg_subgradient_shifts(const gg_call *call, const gg_tensor *const *dy,
                       .by_place = GG_NEW(call->arena, freedom **, call->input_count),
                       .terms = GG_NEW(call->arena, terms *, call->input_count)};
     call->op->subgradients(call, dy, &kinks);
+    for (int k = 0; kinks.routes_a_nan && k < call->input_count; k++)
+        if (expected[k] && actual[k])
+            open_losers(&kinks, k, expected[k], actual[k]);
     settle(&kinks, expected, actual);
     for (int k = 0; k < call->input_count; k++)
         shifts[k] = NULL;

@@ -37,7 +37,9 @@ function showVerdict(run) {
 function causeView({name, results}, withBackend, open) {
   const detail = ({error_map: map}) => map?.cells ? map.cells.join("").length + (map.pattern ? 1e4 : 0) : 0;
   const first = results.reduce((best, result) => detail(result) > detail(best) ? result : best);
-  const example = firstLine(first.culprit?.message ?? first.message);
+  const said = first.culprit?.symptom === "ends in an error" && first.status === "fail" ? ""
+      : firstLine(first.culprit?.message ?? first.message).replace("; its last output:", "");
+  const example = [first.culprit?.inputs?.slice(0, 4).join(", "), said].filter(Boolean).join(" → ");
   const cases = distinct(results, (result) => result.case);
   const where = cases.length > 1 ? spellAmount(cases.length, "case") : cases[0];
   return folded(
@@ -55,6 +57,9 @@ function causeView({name, results}, withBackend, open) {
 function showCulprits(run) {
   const withBackend = distinct(run.results, (result) => result.label).length > 1;
   const view = (page) => page.map((cause) => causeView(cause, withBackend, run.causes.length === 1));
+  const [largest, next] = [...run.causes].sort((a, b) => b.results.length - a.results.length);
+  const named = ({name, results}) => [el("b", firstLine(name)), ` (${spellAmount(results.length, "result")})`];
+  if (run.causes.length > 12) fill("culprits", el("p", "The largest are ", named(largest), " and ", named(next), "."));
   for (const [heading, causes] of groupBy(run.causes, (cause) => cause.heading)) {
     const count = sum(causes, ({results}) => results.length);
     fill("culprits", el("h3", heading, el("span.quiet", ` · ${spellAmount(count, "result")}, ${spellAmount(causes.length, "cause")}`)),

@@ -13,6 +13,21 @@ Test(kinks, any_sharing_of_a_tie_passes_under_broadcasting) {
                      shared[i]);
 }
 
+Test(kinks, a_cotangent_of_nan_may_miss_the_elements_that_lost) {
+    gg_test_write("c.yaml",
+                  "name: c\nopset: 13\n"
+                  "inputs: {x: {values: [[1, 6, 2], [4, 4, 3]]}, f: {values: [.nan, .nan]}}\n"
+                  "requires_grad: [x]\n"
+                  "graph:\n"
+                  "  - {op: ReduceMax, inputs: [x], outputs: [m],\n"
+                  "     attributes: {axes: [1], keepdims: 0}}\n"
+                  "  - {op: Mul, inputs: [m, f], outputs: [y]}\n");
+    GG_ASSERT_EXIT(GG_GRADGATE("run", "c.yaml", "-b", "faulty:kinks=other"), 0);
+    GG_ASSERT_EXIT(GG_GRADGATE("run", "c.yaml", "-b", "faulty:kinks=other", "--tolerances",
+                               KINKS("pytorch-only.yaml")),
+                   1);
+}
+
 // The test reference/nan_gradients holds the rules to PyTorch itself, where there is one.
 Test(kinks, the_rules_and_the_kernels_of_cpu_agree_at_a_nan) {
     gg_test_run run = GG_GRADGATE("run", KINKS("nans.yaml"), "-b", "cpu", "--tolerances",
