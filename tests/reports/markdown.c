@@ -20,6 +20,21 @@ Test(markdown, only_a_run_that_judged_something_has_passed) {
     GG_ASSERT_HAS(gg_sample_report(run, "summary.md"), "gradgate: error");
 }
 
+// A span of code ends at the next run of as many backticks as it began with.
+static const char *outside_code(const char *line) {
+    char *kept = gg_text_copy(gg_test_arena(), line), *end = kept;
+    for (size_t fence = 0, run; *line; line += run ? run : 1) {
+        run = strspn(line, "`");
+        if (run)
+            fence = !fence ? run : fence == run ? 0 : fence;
+        else if (!fence)
+            *end++ = *line;
+        cr_assert(line[run ? run : 1] || !fence, "a span is left open");
+    }
+    *end = '\0';
+    return kept;
+}
+
 Test(markdown, names_cannot_leave_their_code) {
     json_t *run = gg_sample_odd_run();
     gg_sample_failure(run, "`a|b``", "Gemm");
@@ -31,8 +46,7 @@ Test(markdown, names_cannot_leave_their_code) {
             cr_assert_str_eq(line, fenced ? "```" : "```text");
             fenced = !fenced;
         } else if (!fenced) {
-            cr_assert_eq(gg_occurrences(line, "</script>"),
-                         gg_occurrences(line, "```` a</script>"));
+            GG_ASSERT_LACKS(outside_code(line), "<");
         }
     }
 }

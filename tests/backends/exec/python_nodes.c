@@ -15,6 +15,11 @@ static gg_test_run run_planted(const char *fault) {
     return GG_GRADGATE("run", gg_test_write("sine.yaml", SINES), "-b", planted(fault), "-j", "1");
 }
 
+// Of a run that failed. The last start is for trying its first failure with --no-reuse.
+static int starts_for_the_cases(void) {
+    return (int)(strlen(gg_test_read("starts")) / strlen("started\n")) - 1;
+}
+
 static void assert_both(const gg_test_run *run, const char *status, const char *part) {
     for (int i = 0; i < 2; i++) {
         const json_t *result = json_array_get(gg_test_json(run->json, "results"), (size_t)i);
@@ -56,7 +61,7 @@ Test(python_nodes, each_fault_has_its_message_and_python_goes_on) {
         assert_both(&run, "fail", faults[i][2]);
         cr_assert_str_eq(gg_test_text(run.json, "results.1.culprit.node"), "Sin");
         cr_assert_str_eq(gg_test_text(run.json, "results.1.culprit.phase"), faults[i][1]);
-        cr_assert_str_eq(gg_test_read("starts"), "started\n", "%s", faults[i][0]);
+        cr_assert_eq(starts_for_the_cases(), 1, "%s", faults[i][0]);
         GG_ASSERT_LACKS(run.out, "gradgate_nodes");
     }
 }
@@ -64,10 +69,10 @@ Test(python_nodes, each_fault_has_its_message_and_python_goes_on) {
 Test(python_nodes, python_starts_again_after_a_crash_or_if_the_class_asks) {
     gg_test_run run = run_planted("crashes");
     assert_both(&run, "crash", "planted_nodes.py");
-    cr_assert_str_eq(gg_test_read("starts"), "started\nstarted\n");
+    cr_assert_eq(starts_for_the_cases(), 2);
     run = run_planted("raises_for_good");
     assert_both(&run, "fail", "no sines");
-    cr_assert_str_eq(gg_test_read("starts"), "started\nstarted\n");
+    cr_assert_eq(starts_for_the_cases(), 2);
 }
 
 Test(python_nodes, not_implemented_falls_back) {
