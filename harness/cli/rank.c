@@ -17,7 +17,7 @@
 
 #ifdef __SANITIZE_ADDRESS__
 // Open MPI leaks, from components that it has unloaded by the time of the report.
-int __lsan_is_turned_off(void) {
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
     return 1;
 }
 #endif
