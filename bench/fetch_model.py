@@ -61,7 +61,9 @@ def write_encoder(name: str, path: Path) -> None:
 
 
 def write_decoder(name: str, path: Path) -> None:
-    model = transformers.AutoModelForCausalLM.from_pretrained(name, use_cache=False, dtype=torch.float32)
+    model = transformers.AutoModelForCausalLM.from_pretrained(
+        name, use_cache=False, dtype=torch.float32
+    )
     export(model, text_inputs(), ["batch", "sequence"], ["logits"], path)
 
 
