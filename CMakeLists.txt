@@ -19,7 +19,7 @@ endif()
 
 # The compiler may not fuse a*b+c: the reference must give the same bits on every machine.
 set(c_options -Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers -ffp-contract=off
-              -fno-math-errno)
+              -fno-math-errno -fno-trapping-math)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   list(APPEND c_options -O2) # in a project that fetches gradgate, and names no build type
 endif()

@@ -1,4 +1,4 @@
-"""Writes a generated model: a chain of SIZE nodes, or a GPT-2 of SIZE layers of random weights."""
+"""Writes a generated model: a chain of SIZE nodes, or a GPT-2 or a Llama of SIZE random layers."""
 
 import argparse
 from pathlib import Path
@@ -30,8 +30,28 @@ def write_gpt2(layers: int, path: Path) -> None:
     fetch_model.export(transformers.GPT2LMHeadModel(config), inputs, axes, ["logits"], path)
 
 
+def write_llama(layers: int, path: Path) -> None:
+    """In bfloat16. With 22 layers it has the sizes of TinyLlama, and 1.1 billion parameters."""
+    import fetch_model
+    import torch
+    import transformers
+
+    config = transformers.LlamaConfig(
+        hidden_size=2048,
+        intermediate_size=5632,
+        num_hidden_layers=layers,
+        num_attention_heads=32,
+        num_key_value_heads=4,
+        use_cache=False,
+    )
+    torch.manual_seed(0)
+    model = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16)
+    path.parent.mkdir(exist_ok=True)
+    fetch_model.export(model, fetch_model.text_inputs(), ["batch", "sequence"], ["logits"], path)
+
+
 def main() -> None:
-    writers = {"chain": write_chain, "gpt2": write_gpt2}
+    writers = {"chain": write_chain, "gpt2": write_gpt2, "llama": write_llama}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=writers)
     parser.add_argument("size", type=int, metavar="SIZE")

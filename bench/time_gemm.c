@@ -35,7 +35,7 @@ int main(int count, char **words) {
     int64_t numbers[4];
     if (count == 1)
         return printf("OpenBLAS's kernel is %s, and the reference's %s\n", openblas_get_corename(),
-                      gg_has_avx2() ? "AVX2" : "portable") < 0;
+                      gg_isa_name(gg_widest_isa())) < 0;
     for (int i = 0; i < GG_COUNT(numbers); i++)
         if (count <= i + 1 || !gg_parse_integer(words[i + 1], &numbers[i]))
             return 2;

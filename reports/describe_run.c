@@ -196,6 +196,11 @@ const char *gg_describe_totals(const gg_digest *digest) {
                 gg_format(arena, "%s, %lld %s", text, outcomes[rare[i]], gg_outcome_name(rare[i]));
     if (json_object_get(digest->run, "seconds"))
         text = gg_format(arena, "%s in %.1f s", text, gg_field_number(digest->run, "seconds"));
+    bool is_sampled = false;
+    for (int i = 0; i < digest->all.count; i++)
+        is_sampled |= json_object_get(digest->all.results[i], "sampled") != NULL;
+    if (is_sampled)
+        text = gg_format(arena, "%s (sampled)", text);
     const json_t *shard = json_object_get(digest->run, "shard");
     if (shard)
         text = gg_format(arena, "%s (shard %lld/%lld)", text, gg_field_integer(shard, "index"),

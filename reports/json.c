@@ -216,6 +216,14 @@ static void set_checks(json_t *json, const gg_result *result) {
         set_integer(json, "nodes_checked", result->nodes_checked);
         set_number(json, "node_used", result->node_used);
     }
+    if (result->backend_seconds > 0)
+        set_number(json, "backend_seconds", round(result->backend_seconds * 1e4) / 1e4);
+    if (result->sample)
+        json_object_set_new(json, "sampled",
+                            json_pack("{sI sI sI sI}", "asked", (json_int_t)result->sample, "nodes",
+                                      (json_int_t)result->sampled.nodes, "elements",
+                                      (json_int_t)result->sampled.checked, "of",
+                                      (json_int_t)result->sampled.of_all));
     if (result->has_used || result->nodes_checked) {
         json_t *limits = json_object();
         for (gg_test_kind test = 0; test < GG_TEST_COUNT; test++)

@@ -115,6 +115,7 @@ static gg_backend_status create(const gg_backend_config *config, void **instance
     *instance = ort;
     info->version = ort->version;
     info->device = ort->device;
+    info->takes_paths = 1;
     return GG_BACKEND_OK;
 }
 

@@ -21,8 +21,10 @@ static gg_backend_status load(gg_ort *ort, const gg_backend_model *model,
                               GraphOptimizationLevel level, OrtSession **session,
                               gg_backend_error *error) {
     GG_ORT_TRY(ort, error, ort->api->SetSessionGraphOptimizationLevel(ort->options, level));
-    OrtStatus *status = ort->api->CreateSessionFromArray(ort->environment, model->bytes,
-                                                         model->size, ort->options, session);
+    OrtStatus *status =
+        model->path ? ort->api->CreateSession(ort->environment, model->path, ort->options, session)
+                    : ort->api->CreateSessionFromArray(ort->environment, model->bytes, model->size,
+                                                       ort->options, session);
     return gg_ort_check(ort, status, GG_BACKEND_UNSUPPORTED, error);
 }
 

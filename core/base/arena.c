@@ -1,6 +1,8 @@
 // A bump allocator over a list of blocks.
 #include "core/base/arena.h"
 
+#include "core/base/machine.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +40,7 @@ static gg_cleanup *add_block(gg_arena *arena, size_t bytes) {
     gg_cleanup *cleanup = calloc(1, sizeof *cleanup + bytes);
     if (!cleanup)
         out_of_memory();
+    gg_prefer_huge_pages(cleanup, bytes);
     cleanup->next = arena->cleanups;
     arena->cleanups = cleanup;
     return cleanup;

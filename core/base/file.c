@@ -185,6 +185,25 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
+static void remove_folder(void *path) {
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    if (folder)
+        closedir(folder);
+    rmdir(path);
+}
+
+gg_status gg_folder_borrow(gg_arena *arena, const char **path) {
+    char *made =
+        gg_format(arena, "%s/gradgate-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    if (!mkdtemp(made))
+        return refused(GG_SYSTEM, made, "written");
+    gg_arena_defer(arena, remove_folder, made);
+    *path = made;
+    return GG_OK;
+}
+
 gg_status gg_folder_list(gg_arena *arena, const char *path, gg_strings *names) {
     struct dirent **entries;
     int count = scandir(path, &entries, is_visible, by_bytes);

@@ -32,6 +32,9 @@ void gg_file_release(const char *path);
 
 gg_status gg_folder_create(const char *path);
 
+// A new folder under TMPDIR. It goes with the arena, and so do the files in it.
+gg_status gg_folder_borrow(gg_arena *arena, const char **path);
+
 // The names in a folder, without hidden ones, in byte order.
 gg_status gg_folder_list(gg_arena *arena, const char *path, gg_strings *names);
 

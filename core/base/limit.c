@@ -25,6 +25,9 @@ static struct {
     [GG_LIMIT_SWEEP] = {"GRADGATE_MAX_SWEEP", "cases in one sweep", 10000, 1000000000},
     [GG_LIMIT_TRIPS] = {"GRADGATE_MAX_TRIPS", "trips of one loop", 100000, 1000000000},
     [GG_LIMIT_MEMORY] = {"GRADGATE_MAX_MEMORY", "bytes of memory", 0, (int64_t)1 << 60},
+    [GG_LIMIT_NOISE] = {"GRADGATE_MAX_NOISE", "elements", 1 << 26, (int64_t)1 << 60},
+    [GG_LIMIT_EXPOSED] = {"GRADGATE_MAX_EXPOSED", "elements", 1 << 26, (int64_t)1 << 60},
+    [GG_LIMIT_INLINE] = {"GRADGATE_MAX_INLINE", "bytes", 2000000000, INT32_MAX},
 };
 
 // 2000000, 2e6, or 8G with K, M, G and T as powers of 1024. 0 for anything else.

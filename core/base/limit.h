@@ -11,7 +11,10 @@ typedef enum gg_limit {
     GG_LIMIT_YAML_ITEMS,
     GG_LIMIT_SWEEP,
     GG_LIMIT_TRIPS,
-    GG_LIMIT_MEMORY, // bytes
+    GG_LIMIT_MEMORY,  // bytes
+    GG_LIMIT_NOISE,   // elements of a case whose noise is measured though its verdict needs none
+    GG_LIMIT_EXPOSED, // elements that a graph-level backend is to show in one run
+    GG_LIMIT_INLINE,  // bytes of weights that are written into a model's own file
 } gg_limit;
 
 int64_t gg_limit_value(gg_limit limit);

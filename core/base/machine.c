@@ -10,19 +10,26 @@
 #include <sys/mman.h>
 #include <time.h>
 
-static bool has_avx2;
+static gg_isa widest;
+
+const char *gg_isa_name(gg_isa isa) {
+    return (const char *[]){"portable", "avx2", "avx512"}[isa];
+}
 
 static void ask_processor(void) {
 #ifdef __x86_64__
-    has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-               !gg_equal(getenv("GRADGATE_ISA"), "portable");
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        widest = __builtin_cpu_supports("avx512f") ? GG_ISA_AVX512 : GG_ISA_AVX2;
 #endif
+    for (gg_isa isa = GG_ISA_PORTABLE; isa < widest; isa++)
+        if (gg_equal(getenv("GRADGATE_ISA"), gg_isa_name(isa)))
+            widest = isa;
 }
 
-bool gg_has_avx2(void) {
+gg_isa gg_widest_isa(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, ask_processor);
-    return has_avx2;
+    return widest;
 }
 
 void gg_tune_allocator(void) {

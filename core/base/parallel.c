@@ -1,63 +1,180 @@
-// Fork and join on POSIX threads.
+// Fork and join on POSIX threads. Each thread that forks keeps its own helpers. It takes spans
+// itself and waits only for those that a helper has begun, so a late helper delays nothing.
 #include "core/base/parallel.h"
+
+#include "core/base/machine.h"
 
 #include <math.h>
 #include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
 
-enum { MOST_THREADS = 64, NANOSECONDS_WORTH_A_THREAD = 200000 };
+enum { MOST_THREADS = 64, NANOSECONDS_WORTH_A_THREAD = 10000 };
+
+// Waking a thread takes about as long as a small kernel, and the next one is seldom far off.
+static const double seconds_awake = 300e-6;
 
 static atomic_int thread_count = 1;
 static _Thread_local bool in_span;
 
 void gg_threads_set(int count) {
-    thread_count = count;
+    thread_count = MIN(count, MOST_THREADS);
+}
+
+int gg_threads(void) {
+    return thread_count;
 }
 
 typedef struct {
     gg_span_work *work;
     void *context;
-    int64_t first, end;
-    pthread_t thread;
-    bool has_thread;
-    gg_status status;
-    char error[200]; // a message belongs to the thread that set it
-} span;
+    int64_t count, spans;
+    _Atomic int64_t unclaimed, unfinished;
 
-static void *run_span(void *argument) {
-    span *s = argument;
+    // Of the first span that failed. A message belongs to the thread that set it.
+    pthread_mutex_t lock;
+    int64_t failed;
+    gg_status status;
+    char error[400];
+
+    sem_t alarm;
+    atomic_int sleepers, members; // the last to leave frees the team
+    atomic_bool is_dismissed;
+} team;
+
+static void run_span(team *t, int64_t span) {
     in_span = true;
-    s->status = s->work(s->context, s->first, s->end);
+    gg_status status =
+        t->work(t->context, t->count * span / t->spans, t->count * (span + 1) / t->spans);
     in_span = false;
-    if (s->status != GG_OK)
-        snprintf(s->error, sizeof s->error, "%s", gg_error_message());
+    if (status != GG_OK) {
+        pthread_mutex_lock(&t->lock);
+        if (t->status == GG_OK || span < t->failed) {
+            t->failed = span;
+            t->status = status;
+            snprintf(t->error, sizeof t->error, "%s", gg_error_message());
+        }
+        pthread_mutex_unlock(&t->lock);
+    }
+    t->unfinished--;
+}
+
+static bool take_spans(team *t) {
+    bool any = false;
+    for (int64_t left; (left = t->unclaimed) > 0;)
+        if (atomic_compare_exchange_weak(&t->unclaimed, &left, left - 1)) {
+            run_span(t, t->spans - left);
+            any = true;
+        }
+    return any;
+}
+
+static void leave(team *t) {
+    if (--t->members == 0)
+        free(t);
+}
+
+static void *help(void *argument) {
+    team *t = argument;
+    for (double last_work = gg_seconds_now(); !t->is_dismissed; sched_yield())
+        if (take_spans(t)) {
+            last_work = gg_seconds_now();
+        } else if (gg_seconds_now() - last_work > seconds_awake) {
+            t->sleepers++;
+            sem_wait(&t->alarm);
+            last_work = gg_seconds_now();
+        }
+    leave(t);
     return NULL;
 }
 
-static gg_status run_spans(int threads, int64_t count, gg_span_work *work, void *context) {
-    span spans[MOST_THREADS];
-    for (int i = 0; i < threads; i++) {
-        spans[i] = (span){work, context, count * i / threads, count * (i + 1) / threads};
-        spans[i].has_thread = i && pthread_create(&spans[i].thread, NULL, run_span, &spans[i]) == 0;
+static void dismiss(void *argument) {
+    team *t = argument;
+    t->is_dismissed = true;
+    for (int i = 0; i < MOST_THREADS; i++)
+        sem_post(&t->alarm);
+    leave(t);
+}
+
+static pthread_key_t own_team;
+
+static void create_key(void) {
+    pthread_key_create(&own_team, dismiss);
+}
+
+// Helpers take no signals, which are the program's.
+static void hire(team *t) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    for (pthread_t thread; t->members < thread_count && !pthread_create(&thread, NULL, help, t);) {
+        t->members++;
+        pthread_detach(thread);
     }
-    gg_status status = GG_OK;
-    for (span *s = spans; s < spans + threads; s++) {
-        if (s->has_thread)
-            pthread_join(s->thread, NULL);
-        else
-            run_span(s);
-        if (s->status != GG_OK && status == GG_OK)
-            status = GG_FAIL(s->status, "%s", s->error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+// NULL if there is no memory.
+static team *team_of_this_thread(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_key);
+    team *t = pthread_getspecific(own_team);
+    if (!t && (t = calloc(1, sizeof *t))) {
+        pthread_mutex_init(&t->lock, NULL);
+        sem_init(&t->alarm, 0, 0);
+        t->members = 1;
+        pthread_setspecific(own_team, t);
     }
-    return status;
+    if (t && t->members < thread_count)
+        hire(t);
+    return t;
+}
+
+static gg_status run_spans(int64_t spans, int64_t count, gg_span_work *work, void *context) {
+    team *t = in_span || thread_count == 1 || spans < 2 ? NULL : team_of_this_thread();
+    if (!t)
+        return work(context, 0, count);
+    t->work = work;
+    t->context = context;
+    t->count = count;
+    t->status = GG_OK;
+    t->unfinished = t->spans = spans;
+    t->unclaimed = spans;
+    for (int sleepers = atomic_exchange(&t->sleepers, 0); sleepers > 0; sleepers--)
+        sem_post(&t->alarm);
+    take_spans(t);
+    while (t->unfinished)
+        sched_yield();
+    return t->status == GG_OK ? GG_OK : GG_FAIL(t->status, "%s", t->error);
 }
 
 gg_status gg_parallel(int64_t count, double cost, gg_span_work *work, void *context) {
-    if (in_span || thread_count == 1)
-        return work(context, 0, count);
     double worth = fmin((double)count, (double)count * cost / NANOSECONDS_WORTH_A_THREAD);
-    int threads = (int)fmin(worth, fmin(thread_count, MOST_THREADS));
-    return threads < 2 ? work(context, 0, count) : run_spans(threads, count, work, context);
+    return run_spans((int64_t)fmin(worth, thread_count), count, work, context);
+}
+
+gg_status gg_parallel_each(int64_t count, gg_span_work *work, void *context) {
+    return run_spans(MIN(count, 16 * thread_count), count, work, context);
+}
+
+typedef struct {
+    gg_chunk_work *work;
+    void *context;
+    int64_t count;
+} chunking;
+
+static gg_status run_chunks(void *context, int64_t first, int64_t end) {
+    const chunking *c = context;
+    for (int64_t chunk = first; chunk < end; chunk++)
+        c->work(c->context, chunk * GG_CHUNK, MIN((chunk + 1) * GG_CHUNK, c->count));
+    return GG_OK;
+}
+
+void gg_in_chunks(int64_t count, gg_chunk_work *work, void *context) {
+    (void)gg_parallel_each(gg_chunk_count(count), run_chunks, &(chunking){work, context, count});
 }

@@ -126,13 +126,17 @@ static gg_status write_array(FILE *file, const void *context) {
     fprintf(file, "%s%c%c%c%c%-*s\n", magic, 1, 0, length & 255, length >> 8, length - 1, header);
 
     void *bytes = gg_arena_allocate(&arena, tensor->count, size);
-    gg_tensor_pack(&(gg_tensor){.type = type, .count = tensor->count, .elements = tensor->elements},
-                   bytes);
+    gg_encode_each(type, tensor->elements, tensor->count, bytes);
     fwrite(bytes, size, (size_t)tensor->count, file);
     gg_arena_free(&arena);
     return GG_OK;
 }
 
 gg_status gg_npy_write(const char *path, const gg_tensor *tensor) {
-    return gg_file_stream(path, write_array, tensor);
+    gg_arena arena = {0};
+    gg_status status = gg_tensors_widen(&arena, (gg_tensor **)&tensor, 1);
+    if (status == GG_OK)
+        status = gg_file_stream(path, write_array, tensor);
+    gg_arena_free(&arena);
+    return status;
 }

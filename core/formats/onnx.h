@@ -23,7 +23,16 @@ gg_status gg_onnx_read_datum(gg_arena *arena, const char *path, const gg_port *p
 // fits. Functions that a case defined are left out unless `with_definitions`.
 gg_status gg_onnx_serialize_model(gg_arena *arena, const gg_model *model, bool with_definitions,
                                   gg_bytes *bytes);
+
+// Weights that are over GG_LIMIT_INLINE go into a file beside the model, with this after its name.
+#define GG_ONNX_DATA ".data"
+bool gg_onnx_needs_external_data(const gg_model *model);
 gg_status gg_onnx_write_model(const char *path, const gg_model *model);
+
+// The same, and `bytes` is what the model's own file then holds.
+gg_status gg_onnx_write_and_serialize(gg_arena *arena, const char *path, const gg_model *model,
+                                      bool with_definitions, gg_bytes *bytes);
+
 gg_status gg_onnx_write_tensor(const char *path, const char *name, const gg_tensor *tensor);
 gg_status gg_onnx_write_datum(const char *path, const gg_port *port, const gg_datum *datum);
 

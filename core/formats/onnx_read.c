@@ -10,6 +10,7 @@ typedef struct {
     Pb__Opset **imports;
     size_t import_count;
     int depth;
+    gg_wire_store *store;
 } reader;
 
 static gg_status read_graph(reader *r, const Pb__Graph *message, gg_graph *graph);
@@ -182,7 +183,7 @@ static gg_status check_room(const Pb__Graph *message) {
         const Pb__Tensor *tensor = message->initializer[i];
         if (tensor->n_external_data &&
             gg_shape_from(tensor->dims, (int64_t)tensor->n_dims, &shape) == GG_OK)
-            bytes += (double)gg_shape_count(&shape) * sizeof(gg_element);
+            bytes += gg_tensor_bytes((gg_dtype)tensor->data_type, gg_shape_count(&shape));
     }
     GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, bytes), "its external data alone needs %.3g GiB",
               bytes / 0x1p30);
@@ -194,7 +195,8 @@ static gg_status read_initializers(reader *r, const Pb__Graph *message, gg_graph
     GG_TRY(check_room(message));
     for (size_t i = 0; i < message->n_initializer; i++) {
         made.name = text_of(r, message->initializer[i]->name);
-        GG_TRY(gg_wire_read_tensor(r->arena, r->path, message->initializer[i], &made.tensor));
+        GG_TRY(gg_wire_read_weights(r->arena, r->store, r->path, message->initializer[i],
+                                    &made.tensor));
         GG_PUSH(r->arena, graph->initializers, graph->initializer_count, made);
     }
     for (size_t i = 0; i < message->n_sparse_initializer; i++) {
@@ -258,9 +260,10 @@ static gg_status read_function(reader outer, const Pb__Function *message, gg_fun
     return read_nodes(r, message->node, message->n_node, body);
 }
 
-static gg_status read_model(reader *r, gg_arena *scratch, gg_bytes bytes, gg_model *model) {
+static gg_status read_into_store(reader *r, gg_bytes bytes, gg_model *model) {
+    gg_arena *scratch = r->store->owner->store;
     Pb__Model *message;
-    GG_TRY(gg_wire_unpack(scratch, &pb__model__descriptor, bytes, &message));
+    GG_TRY(gg_wire_unpack_model(scratch, bytes, &message));
     r->imports = message->opset_import;
     r->import_count = message->n_opset_import;
     // Imports came with IR 3. Before it there was one opset.
@@ -284,24 +287,37 @@ static gg_status read_model(reader *r, gg_arena *scratch, gg_bytes bytes, gg_mod
     return GG_OK;
 }
 
-gg_status gg_onnx_read_model(gg_arena *arena, const char *path, gg_model *model) {
-    gg_arena scratch = {0};
-    gg_bytes bytes;
-    gg_status status = gg_file_read(&scratch, path, &bytes);
-    if (status == GG_OK) {
-        status = read_model(&(reader){.arena = arena, .path = path}, &scratch, bytes, model);
-        if (status != GG_OK)
-            gg_error_prefix("%s", path);
+// From the file, or else from a copy of the bytes.
+static gg_status read_model(reader *r, gg_bytes bytes, gg_model *model) {
+    gg_arena *store = r->store->owner->store;
+    if (!r->path) {
+        bytes.data = gg_arena_copy(store, bytes.data, (int64_t)bytes.size, 1);
+        return read_into_store(r, bytes, model);
     }
-    gg_arena_free(&scratch);
+    GG_TRY(gg_file_read(store, r->path, &bytes));
+    GG_TRY_AT(read_into_store(r, bytes, model), "%s", r->path);
+    return GG_OK;
+}
+
+// The store lasts as long as any of the model's weights.
+static gg_status read_with_store(gg_arena *arena, const char *path, gg_bytes bytes,
+                                 gg_model *model) {
+    gg_wire_store store = {0};
+    GG_TRY(gg_tensor_create_store(&store.owner));
+    gg_arena *holder = gg_arena_child(arena);
+    gg_tensor_keep(holder, store.owner);
+    gg_status status =
+        read_model(&(reader){.arena = arena, .path = path, .store = &store}, bytes, model);
+    gg_arena_free(holder);
     return status;
 }
 
+gg_status gg_onnx_read_model(gg_arena *arena, const char *path, gg_model *model) {
+    return read_with_store(arena, path, (gg_bytes){0}, model);
+}
+
 gg_status gg_onnx_parse_model(gg_arena *arena, gg_bytes bytes, gg_model *model) {
-    gg_arena scratch = {0};
-    gg_status status = read_model(&(reader){.arena = arena}, &scratch, bytes, model);
-    gg_arena_free(&scratch);
-    return status;
+    return read_with_store(arena, NULL, bytes, model);
 }
 
 gg_status gg_onnx_parse_node(gg_arena *arena, gg_bytes bytes, int opset, gg_node *node) {

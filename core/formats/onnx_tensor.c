@@ -28,8 +28,19 @@ static gg_status locate(gg_arena *arena, const char *file, const char *location,
     return GG_OK;
 }
 
-static gg_status map_external(gg_arena *arena, const char *file, const Pb__Tensor *message,
-                              size_t needed, gg_bytes *bytes) {
+static gg_status map_once(gg_arena *arena, gg_map *files, const char *path, gg_bytes *bytes) {
+    gg_bytes *mapped = gg_map_get(files, path);
+    if (!mapped) {
+        mapped = GG_NEW(arena, gg_bytes, 1);
+        GG_TRY(gg_file_read(arena, path, mapped));
+        gg_map_put(arena, files, path, mapped);
+    }
+    *bytes = *mapped;
+    return GG_OK;
+}
+
+static gg_status map_external(gg_arena *arena, gg_map *files, const char *file,
+                              const Pb__Tensor *message, size_t needed, gg_bytes *bytes) {
     const char *location = NULL, *path;
     int64_t offset = 0, length = (int64_t)needed;
     for (size_t i = 0; i < message->n_external_data; i++) {
@@ -46,7 +57,7 @@ static gg_status map_external(gg_arena *arena, const char *file, const Pb__Tenso
     GG_REQUIRE(file, "it has external data, which needs a model in a file");
     GG_REQUIRE(location && location[0], "its external data has no location");
     GG_TRY(locate(arena, file, location, &path));
-    GG_TRY(gg_file_read(arena, path, bytes));
+    GG_TRY(map_once(arena, files, path, bytes));
     GG_REQUIRE((size_t)offset <= bytes->size && (size_t)length <= bytes->size - (size_t)offset,
                "%s is cut short: it has %zu bytes, and %" PRId64 " are needed from byte %" PRId64,
                path, bytes->size, length, offset);
@@ -79,8 +90,9 @@ static uint64_t bits_from(gg_bytes bytes, int64_t first) {
            first % 8;
 }
 
-static gg_status read_in(gg_arena *scratch, const char *file, const Pb__Tensor *message,
-                         gg_tensor **tensor) {
+// Without a store, the tensor has elements of its own.
+static gg_status read_in(gg_arena *scratch, gg_wire_store *store, const char *file,
+                         const Pb__Tensor *message, gg_tensor **tensor) {
     gg_dtype type = (gg_dtype)message->data_type;
     GG_REQUIRE(gg_dtype_supported(message->data_type), "the element type %s (%d) is out of scope",
                gg_dtype_name(type), message->data_type);
@@ -89,10 +101,13 @@ static gg_status read_in(gg_arena *scratch, const char *file, const Pb__Tensor *
     size_t needed = stored_bytes(type, gg_shape_count(&shape));
     gg_bytes bytes = {message->raw_data.data, message->raw_data.len};
     int bits = gg_dtype_describe(type)->bits;
+    bool borrows = store && gg_packs(type, gg_shape_count(&shape));
+    gg_arena *home = borrows ? store->owner->store : scratch;
     if (message->data_location == LOCATION_EXTERNAL) {
-        GG_TRY(map_external(scratch, file, message, needed, &bytes));
+        GG_TRY(map_external(home, borrows ? &store->files : &(gg_map){0}, file, message, needed,
+                            &bytes));
     } else if (!bytes.size) {
-        bytes = typed_bytes(scratch, message, type);
+        bytes = typed_bytes(home, message, type);
         if (bits == 6) { // int32_data does not pack these
             bits = 8;
             needed = (size_t)gg_shape_count(&shape);
@@ -100,6 +115,8 @@ static gg_status read_in(gg_arena *scratch, const char *file, const Pb__Tensor *
     }
     GG_REQUIRE(bytes.size == needed, "it holds %zu bytes, but %s needs %zu", bytes.size,
                gg_type_text(scratch, type, &shape), needed);
+    if (borrows)
+        return gg_tensor_borrow(store->owner, type, &shape, bytes.data, tensor);
 
     GG_TRY(gg_tensor_create(type, &shape, tensor));
     gg_tensor *t = *tensor;
@@ -112,15 +129,20 @@ static gg_status read_in(gg_arena *scratch, const char *file, const Pb__Tensor *
     return GG_OK;
 }
 
-gg_status gg_wire_read_tensor(gg_arena *arena, const char *file, const Pb__Tensor *message,
-                              gg_tensor **tensor) {
+gg_status gg_wire_read_weights(gg_arena *arena, gg_wire_store *store, const char *file,
+                               const Pb__Tensor *message, gg_tensor **tensor) {
     GG_REQUIRE(message, "a tensor is missing");
     gg_arena scratch = {0};
-    gg_status status = read_in(&scratch, file, message, tensor);
+    gg_status status = read_in(&scratch, store, file, message, tensor);
     gg_arena_free(&scratch);
     GG_TRY_AT(status, "tensor '%s'", message->name ? message->name : "");
     gg_tensor_keep(arena, *tensor);
     return GG_OK;
+}
+
+gg_status gg_wire_read_tensor(gg_arena *arena, const char *file, const Pb__Tensor *message,
+                              gg_tensor **tensor) {
+    return gg_wire_read_weights(arena, NULL, file, message, tensor);
 }
 
 // Indices are flat positions, [n], or coordinates, [n, rank].
@@ -151,14 +173,28 @@ gg_status gg_wire_read_sparse(gg_arena *arena, const char *file, const Pb__Spars
     return GG_OK;
 }
 
-Pb__Tensor *gg_wire_tensor(gg_arena *arena, const char *name, const gg_tensor *tensor) {
+size_t gg_wire_tensor_size(const gg_tensor *tensor) {
+    return stored_bytes(tensor->type, tensor->count);
+}
+
+static Pb__Tensor *without_data(gg_arena *arena, const char *name, const gg_tensor *tensor) {
     Pb__Tensor *message = gg_wire_new(arena, &pb__tensor__descriptor);
     message->name = (char *)name;
     message->n_dims = (size_t)tensor->shape.rank;
     message->dims = gg_arena_copy(arena, tensor->shape.dim, tensor->shape.rank, sizeof(int64_t));
-    message->has_data_type = message->has_raw_data = true;
+    message->has_data_type = true;
     message->data_type = (int32_t)tensor->type;
-    message->raw_data.len = stored_bytes(tensor->type, tensor->count);
+    return message;
+}
+
+// It borrows the bytes of a packed tensor.
+Pb__Tensor *gg_wire_tensor(gg_arena *arena, const char *name, const gg_tensor *tensor) {
+    Pb__Tensor *message = without_data(arena, name, tensor);
+    message->has_raw_data = true;
+    message->raw_data =
+        (ProtobufCBinaryData){gg_wire_tensor_size(tensor), (uint8_t *)tensor->packed};
+    if (tensor->packed)
+        return message;
     uint8_t *bytes = message->raw_data.data = gg_arena_allocate(arena, 1, message->raw_data.len);
     int bits = gg_dtype_describe(tensor->type)->bits;
     if (bits >= 8)
@@ -169,5 +205,30 @@ Pb__Tensor *gg_wire_tensor(gg_arena *arena, const char *name, const gg_tensor *t
         if (code >> 8)
             bytes[i * bits / 8 + 1] = (uint8_t)(code >> 8);
     }
+    return message;
+}
+
+static void add_entry(gg_arena *arena, Pb__Tensor *message, const char *key, const char *value) {
+    Pb__Entry *entry = gg_wire_new(arena, &pb__entry__descriptor);
+    entry->key = (char *)key;
+    entry->value = (char *)value;
+    GG_PUSH(arena, message->external_data, message->n_external_data, entry);
+}
+
+// A runtime may map the data, so it starts on a page.
+Pb__Tensor *gg_wire_external_tensor(gg_arena *arena, const char *name, const gg_tensor *tensor,
+                                    const char *location, FILE *file) {
+    static const char padding[4096];
+    fwrite(padding, 1, (size_t)-ftello(file) % sizeof padding, file);
+    Pb__Tensor *message = without_data(arena, name, tensor);
+    message->has_data_location = true;
+    message->data_location = LOCATION_EXTERNAL;
+    add_entry(arena, message, "location", location);
+    add_entry(arena, message, "offset", gg_format(arena, "%jd", (intmax_t)ftello(file)));
+    add_entry(arena, message, "length", gg_format(arena, "%zu", gg_wire_tensor_size(tensor)));
+    gg_arena scratch = {0};
+    ProtobufCBinaryData data = gg_wire_tensor(&scratch, NULL, tensor)->raw_data;
+    fwrite(data.data, 1, data.len, file);
+    gg_arena_free(&scratch);
     return message;
 }

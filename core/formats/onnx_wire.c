@@ -25,13 +25,17 @@ static void leave_to_arena(void *context, void *memory) {
     (void)memory;
 }
 
-gg_status gg_wire_unpack(gg_arena *arena, const ProtobufCMessageDescriptor *descriptor,
-                         gg_bytes bytes, void *message) {
-    enum { STACK_FOR_A_LEVEL = 4096 };
+gg_status gg_wire_check(gg_bytes bytes) {
     GG_REQUIRE(bytes.size > 0, "the file is empty");
     GG_REQUIRE(!gg_file_kind(bytes), "this is %s", gg_file_kind(bytes));
     GG_REQUIRE(bytes.size <= INT32_MAX,
                "over protobuf's limit of 2 GB; save the weights as external data");
+    return GG_OK;
+}
+
+gg_status gg_wire_unpack_as(gg_arena *arena, const ProtobufCMessageDescriptor *descriptor,
+                            gg_bytes bytes, size_t file_size, void *message) {
+    enum { STACK_FOR_A_LEVEL = 4096 };
     int64_t levels = gg_limit_value(GG_LIMIT_NESTING);
     unpacking state = {arena, (uintptr_t)__builtin_frame_address(0),
                        (uintptr_t)(levels + 4) * STACK_FOR_A_LEVEL, false};
@@ -39,9 +43,15 @@ gg_status gg_wire_unpack(gg_arena *arena, const ProtobufCMessageDescriptor *desc
     void *unpacked = protobuf_c_message_unpack(descriptor, &allocator, bytes.size, bytes.data);
     if (state.too_deep)
         return gg_limit_check(GG_LIMIT_NESTING, (double)levels + 1);
-    GG_REQUIRE(unpacked, "cut short or damaged, or not in ONNX's format (%zu bytes)", bytes.size);
+    GG_REQUIRE(unpacked, GG_WIRE_DAMAGED, file_size);
     memcpy(message, &unpacked, sizeof unpacked);
     return GG_OK;
+}
+
+gg_status gg_wire_unpack(gg_arena *arena, const ProtobufCMessageDescriptor *descriptor,
+                         gg_bytes bytes, void *message) {
+    GG_TRY(gg_wire_check(bytes));
+    return gg_wire_unpack_as(arena, descriptor, bytes, bytes.size, message);
 }
 
 gg_status gg_wire_pack(gg_arena *arena, const void *message, gg_bytes *bytes) {

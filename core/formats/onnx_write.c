@@ -1,6 +1,8 @@
 // gg_model to ModelProto. The messages borrow the model's strings.
 #include "core/formats/onnx_wire.h"
 
+#include "core/base/limit.h"
+
 #include <string.h>
 
 static Pb__Graph *graph_message(gg_arena *arena, const gg_graph *graph);
@@ -187,11 +189,10 @@ static int64_t ir_version(int64_t opset) {
                          : 8;
 }
 
-gg_status gg_onnx_serialize_model(gg_arena *arena, const gg_model *model, bool with_definitions,
-                                  gg_bytes *bytes) {
-    gg_arena scratch = {0};
-    Pb__Model *message = gg_wire_new(&scratch, &pb__model__descriptor);
-    imports all = {.arena = &scratch};
+// With no initializers in its graph.
+static Pb__Model *model_message(gg_arena *arena, const gg_model *model, bool with_definitions) {
+    Pb__Model *message = gg_wire_new(arena, &pb__model__descriptor);
+    imports all = {.arena = arena};
     import_domain(&all, "", model->opset ? model->opset : 1);
     gg_graph_visit(&model->graph, import_node, &all);
     for (int i = 0; i < model->function_count; i++) {
@@ -199,26 +200,76 @@ gg_status gg_onnx_serialize_model(gg_arena *arena, const gg_model *model, bool w
         if (function->defined && !with_definitions)
             continue;
         gg_graph_visit(&function->body, import_node, &all);
-        GG_PUSH(&scratch, message->functions, message->n_functions,
-                function_message(&scratch, function));
+        GG_PUSH(arena, message->functions, message->n_functions, function_message(arena, function));
     }
     message->producer_name = (char *)"gradgate";
     message->has_ir_version = true;
     message->ir_version = ir_version(all.items[0]->version);
     message->opset_import = all.items;
     message->n_opset_import = all.count;
-    message->graph = graph_message(&scratch, &model->graph);
-    gg_status status = gg_wire_pack(arena, message, bytes);
+    gg_graph graph = model->graph;
+    graph.initializer_count = 0;
+    message->graph = graph_message(arena, &graph);
+    return message;
+}
+
+typedef struct {
+    gg_arena *arena;
+    const gg_graph *graph;
+    Pb__Graph *message;
+    const char *location;
+} weights;
+
+// Runtimes read small tensors, such as shapes, only from the model itself. `file` may be NULL.
+static gg_status add_weights(FILE *file, const void *context) {
+    enum { LARGEST_KEPT = 1024 };
+    const weights *w = context;
+    for (int i = 0; i < w->graph->initializer_count; i++) {
+        const gg_initializer *it = &w->graph->initializers[i];
+        GG_PUSH(w->arena, w->message->initializer, w->message->n_initializer,
+                file && gg_wire_tensor_size(it->tensor) > LARGEST_KEPT
+                    ? gg_wire_external_tensor(w->arena, it->name, it->tensor, w->location, file)
+                    : gg_wire_tensor(w->arena, it->name, it->tensor));
+    }
+    return GG_OK;
+}
+
+// The weights go into the file `data`, unless that is NULL.
+static gg_status serialize(gg_arena *arena, const gg_model *model, bool with_definitions,
+                           const char *data, gg_bytes *bytes) {
+    gg_arena scratch = {0};
+    Pb__Model *message = model_message(&scratch, model, with_definitions);
+    weights w = {&scratch, &model->graph, message->graph, data ? gg_path_name(data) : NULL};
+    gg_status status = data ? gg_file_stream(data, add_weights, &w) : add_weights(NULL, &w);
+    if (status == GG_OK)
+        status = gg_wire_pack(arena, message, bytes);
     gg_arena_free(&scratch);
     return status;
 }
 
+gg_status gg_onnx_serialize_model(gg_arena *arena, const gg_model *model, bool with_definitions,
+                                  gg_bytes *bytes) {
+    return serialize(arena, model, with_definitions, NULL, bytes);
+}
+
+bool gg_onnx_needs_external_data(const gg_model *model) {
+    size_t size = 0;
+    for (int i = 0; i < model->graph.initializer_count; i++)
+        size += gg_wire_tensor_size(model->graph.initializers[i].tensor);
+    return size > (size_t)gg_limit_value(GG_LIMIT_INLINE);
+}
+
+gg_status gg_onnx_write_and_serialize(gg_arena *arena, const char *path, const gg_model *model,
+                                      bool with_definitions, gg_bytes *bytes) {
+    const char *data =
+        gg_onnx_needs_external_data(model) ? gg_format(arena, "%s" GG_ONNX_DATA, path) : NULL;
+    GG_TRY(serialize(arena, model, with_definitions, data, bytes));
+    return gg_file_write(path, bytes->data, bytes->size);
+}
+
 gg_status gg_onnx_write_model(const char *path, const gg_model *model) {
     gg_arena arena = {0};
-    gg_bytes bytes;
-    gg_status status = gg_onnx_serialize_model(&arena, model, true, &bytes);
-    if (status == GG_OK)
-        status = gg_file_write(path, bytes.data, bytes.size);
+    gg_status status = gg_onnx_write_and_serialize(&arena, path, model, true, &(gg_bytes){0});
     gg_arena_free(&arena);
     return status;
 }

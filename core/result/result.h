@@ -203,6 +203,12 @@ typedef struct gg_explanation {
         is_likely; // correct kernels are known to do that, and the error is no plain factor or part
 } gg_explanation;
 
+// What the node checks of a sampled run saw.
+typedef struct gg_sampling {
+    int64_t nodes;           // that were cut down
+    int64_t checked, of_all; // elements of the nodes' results
+} gg_sampling;
+
 // Starts as {0}. All that it points to is its own, so it outlives the case and the device.
 typedef struct gg_result {
     gg_arena arena;
@@ -223,7 +229,7 @@ typedef struct gg_result {
     const char *only_with;        // what the culprit passes without, as in "softcap"; or NULL
     const char *cause;            // where it is not the culprit's or the message's, or NULL
     gg_explanation *explained_by; // NULL if there is none
-    double seconds;
+    double seconds, backend_seconds;
 
     gg_tensor_verdict *tensors; // each in its worst round
     int tensor_count;
@@ -237,6 +243,8 @@ typedef struct gg_result {
 
     int64_t nodes_checked;
     double node_used;
+    int64_t sample; // the elements asked for with --sample, or 0
+    gg_sampling sampled;
     gg_strings forward; // the operators whose nodes the backend ran
     gg_result_operator *operators;
     int operator_count;

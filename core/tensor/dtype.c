@@ -116,9 +116,25 @@ GG_VECTORISED static void round_to_singles(const double *x, double *y, int64_t c
         y[i] = (float)x[i];
 }
 
+// As gg_round_bits does. Far past the type's range, any shifter leaves x too large.
+GG_VECTORISED static void round_to_halves(const gg_dtype_info *format, const double *x, double *y,
+                                          int64_t count) {
+    double least = gg_power_of_two(format->min_exponent), largest = format->largest,
+           lift = gg_power_of_two(53 - format->precision);
+    for (int64_t i = 0; i < count; i++) {
+        double size = fabs(x[i]), within = size < 0x1p200 ? MAX(size, least) : 0x1p200;
+        uint64_t exponent = (gg_double_bits){within}.bits & UINT64_C(0x7FF) << 52;
+        double shifter = (gg_double_bits){.bits = exponent}.real * lift;
+        double rounded = (size + shifter) - shifter;
+        y[i] = copysign(rounded > largest ? INFINITY : rounded, x[i]);
+    }
+}
+
 void gg_round_each(gg_dtype type, const double *x, double *y, int64_t count) {
     if (type == GG_FLOAT32)
         round_to_singles(x, y, count);
+    else if (type == GG_FLOAT16 || type == GG_BFLOAT16)
+        round_to_halves(&types[type], x, y, count);
     else
         for (int64_t i = 0; i < count; i++)
             y[i] = gg_round(type, x[i]);

@@ -15,7 +15,7 @@ typedef struct {
 
 static gg_status apply_span(void *context, int64_t first, int64_t end) {
     const application *a = context;
-    if (gg_has_avx2())
+    if (gg_widest_isa() >= GG_ISA_AVX2)
         first += gg_apply_avx(a->f, a->x + first, a->y + first, end - first);
     for (int64_t i = first; i < end; i++)
         a->y[i] = a->f(a->x[i]);

@@ -3,10 +3,15 @@
 
 #include "core/base/limit.h"
 #include "core/base/machine.h"
+#include "core/base/parallel.h"
+#include "core/tensor/codec.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+enum { FEWEST_PACKED = 9, BLOCK = 512 };
 
 static gg_status describe(gg_dtype type, const gg_shape *shape, gg_tensor **tensor) {
     GG_TRY(gg_shape_check(shape));
@@ -21,19 +26,33 @@ static gg_status describe(gg_dtype type, const gg_shape *shape, gg_tensor **tens
     return GG_OK;
 }
 
-gg_status gg_tensor_create(gg_dtype type, const gg_shape *shape, gg_tensor **tensor) {
+typedef enum { ZEROS, UNSET, PACKED } content;
+
+static gg_status create(gg_dtype type, const gg_shape *shape, content with, gg_tensor **tensor) {
     GG_TRY(gg_shape_check(shape));
-    size_t count = (size_t)gg_shape_count(shape);
-    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, (double)count * sizeof(gg_element)),
-              "a tensor of shape %s", GG_SHAPE_TEXT(shape));
-    gg_element *elements = calloc(count ? count : 1, sizeof *elements);
-    if (!elements || describe(type, shape, tensor) != GG_OK) {
-        free(elements);
+    size_t count = (size_t)MAX(gg_shape_count(shape), 1),
+           size = with == PACKED ? (size_t)gg_dtype_bytes(type) : sizeof(gg_element);
+    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, (double)count * (double)size), "a tensor of shape %s",
+              GG_SHAPE_TEXT(shape));
+    void *memory = with == ZEROS ? calloc(count, size) : malloc(count * size);
+    if (!memory || describe(type, shape, tensor) != GG_OK) {
+        free(memory);
         return GG_FAIL(GG_SYSTEM, "no memory for a tensor of shape %s", GG_SHAPE_TEXT(shape));
     }
-    gg_prefer_huge_pages(elements, count * sizeof *elements);
-    (*tensor)->elements = elements;
+    gg_prefer_huge_pages(memory, count * size);
+    if (with == PACKED)
+        (*tensor)->packed = memory;
+    else
+        (*tensor)->elements = memory;
     return GG_OK;
+}
+
+gg_status gg_tensor_create(gg_dtype type, const gg_shape *shape, gg_tensor **tensor) {
+    return create(type, shape, ZEROS, tensor);
+}
+
+gg_status gg_tensor_allocate(gg_dtype type, const gg_shape *shape, gg_tensor **tensor) {
+    return create(type, shape, UNSET, tensor);
 }
 
 gg_status gg_tensor_create_in(gg_arena *arena, gg_dtype type, const gg_shape *shape,
@@ -44,16 +63,81 @@ gg_status gg_tensor_create_in(gg_arena *arena, gg_dtype type, const gg_shape *sh
 }
 
 gg_status gg_tensor_copy(const gg_tensor *source, gg_tensor **copy) {
-    GG_TRY(gg_tensor_create(source->type, &source->shape, copy));
-    memcpy((*copy)->elements, source->elements, (size_t)source->count * sizeof(gg_element));
+    GG_TRY(gg_tensor_allocate(source->type, &source->shape, copy));
+    if (source->packed)
+        gg_tensor_unpack(*copy, source->packed);
+    else
+        memcpy((*copy)->elements, source->elements, (size_t)source->count * sizeof(gg_element));
     return GG_OK;
 }
 
 gg_status gg_tensor_view(const gg_tensor *source, gg_dtype type, const gg_shape *shape,
                          gg_tensor **view) {
+    if (source->packed && type != source->type) {
+        GG_TRY(gg_tensor_allocate(source->type, shape, view));
+        gg_tensor_unpack(*view, source->packed);
+        (*view)->type = type;
+        return GG_OK;
+    }
     GG_TRY(describe(type, shape, view));
     (*view)->elements = source->elements;
+    (*view)->packed = source->packed;
     (*view)->owner = gg_tensor_retain(source->owner ? source->owner : source);
+    return GG_OK;
+}
+
+bool gg_packs(gg_dtype type, int64_t count) {
+    return count >= FEWEST_PACKED && gg_is_real(type) && type != GG_FLOAT64;
+}
+
+double gg_tensor_bytes(gg_dtype type, int64_t count) {
+    return (double)count * (gg_packs(type, count) ? gg_dtype_bytes(type) : (int)sizeof(gg_element));
+}
+
+gg_status gg_tensor_from_bytes(gg_dtype type, const gg_shape *shape, const void *bytes,
+                               gg_tensor **tensor) {
+    GG_TRY(create(type, shape, gg_packs(type, gg_shape_count(shape)) ? PACKED : UNSET, tensor));
+    gg_tensor_unpack(*tensor, bytes);
+    return GG_OK;
+}
+
+gg_status gg_tensor_create_store(gg_tensor **owner) {
+    GG_TRY(describe(GG_NO_TYPE, &GG_SCALAR_SHAPE, owner));
+    if (((*owner)->store = calloc(1, sizeof(gg_arena))))
+        return GG_OK;
+    gg_tensor_release(*owner);
+    return GG_FAIL(GG_SYSTEM, "out of memory");
+}
+
+gg_status gg_tensor_borrow(const gg_tensor *owner, gg_dtype type, const gg_shape *shape,
+                           const void *bytes, gg_tensor **tensor) {
+    GG_TRY(describe(type, shape, tensor));
+    (*tensor)->packed = (char *)bytes;
+    (*tensor)->owner = gg_tensor_retain(owner);
+    return GG_OK;
+}
+
+gg_status gg_tensor_widened(const gg_tensor *tensor, gg_tensor **wide) {
+    if (tensor && tensor->packed)
+        return gg_tensor_copy(tensor, wide);
+    *wide = gg_tensor_retain(tensor);
+    return GG_OK;
+}
+
+gg_status gg_tensor_stored(const gg_tensor *tensor, gg_tensor **stored) {
+    if (tensor->packed || !gg_packs(tensor->type, tensor->count))
+        return gg_tensor_rounded(tensor, stored);
+    GG_TRY(create(tensor->type, &tensor->shape, PACKED, stored));
+    gg_tensor_pack(tensor, (*stored)->packed);
+    return GG_OK;
+}
+
+gg_status gg_tensors_widen(gg_arena *arena, gg_tensor **tensors, int count) {
+    for (int i = 0; i < count; i++)
+        if (tensors[i] && tensors[i]->packed) {
+            GG_TRY(gg_tensor_copy(tensors[i], &tensors[i]));
+            gg_tensor_keep(arena, tensors[i]);
+        }
     return GG_OK;
 }
 
@@ -74,10 +158,35 @@ static bool convert_element(const gg_tensor *source, int64_t i, gg_tensor *targe
     return gg_wrap(target->type, whole) == whole && (gg_tensor_at(target, i) < 0) == (number < 0);
 }
 
+typedef struct {
+    const gg_tensor *source;
+    gg_tensor *target;
+} conversion;
+
+GG_VECTORISED static void saturate(const double *x, double largest, int64_t count, double *y) {
+    for (int64_t i = 0; i < count; i++)
+        y[i] = (fabs(x[i]) > largest) & (fabs(x[i]) < INFINITY) ? copysign(largest, x[i]) : x[i];
+}
+
+static void convert_floats(void *context, int64_t first, int64_t end) {
+    const conversion *c = context;
+    gg_dtype type = c->target->type;
+    for (int64_t i = first; i < end; i += BLOCK) {
+        int64_t length = MIN(end - i, BLOCK);
+        gg_element *y = c->target->elements + i;
+        saturate((const double *)gg_tensor_read(c->source, i, length, y),
+                 gg_dtype_describe(type)->largest, length, (double *)y);
+        gg_round_each(type, (double *)y, (double *)y, length);
+    }
+}
+
 gg_status gg_tensor_convert(const gg_tensor *source, gg_dtype type, gg_tensor **converted) {
     gg_tensor *target;
-    GG_TRY(gg_tensor_create(type, &source->shape, &target));
-    for (int64_t i = 0; i < source->count; i++)
+    GG_TRY(gg_tensor_allocate(type, &source->shape, &target));
+    bool are_floats = gg_is_floating(source->type) && gg_is_floating(type);
+    if (are_floats)
+        gg_in_chunks(source->count, convert_floats, &(conversion){source, target});
+    for (int64_t i = 0; !are_floats && i < source->count; i++)
         if (!convert_element(source, i, target)) {
             gg_tensor_release(target);
             return GG_FAIL(GG_INVALID, "the value %.17g does not fit %s", gg_tensor_at(source, i),
@@ -88,12 +197,12 @@ gg_status gg_tensor_convert(const gg_tensor *source, gg_dtype type, gg_tensor **
 }
 
 gg_status gg_tensor_rounded(const gg_tensor *exact, gg_tensor **rounded) {
-    if (!gg_is_floating(exact->type) ||
+    if (!gg_is_floating(exact->type) || exact->packed ||
         !gg_rounding_changes(exact->type, exact->real, exact->count)) {
         *rounded = gg_tensor_retain(exact);
         return GG_OK;
     }
-    GG_TRY(gg_tensor_create(exact->type, &exact->shape, rounded));
+    GG_TRY(gg_tensor_allocate(exact->type, &exact->shape, rounded));
     gg_round_each(exact->type, exact->real, (*rounded)->real, exact->count);
     return GG_OK;
 }
@@ -111,7 +220,10 @@ void gg_tensor_release(gg_tensor *tensor) {
     if (tensor->owner)
         gg_tensor_release(tensor->owner);
     else
-        free(tensor->elements);
+        free(tensor->packed ? tensor->packed : (void *)tensor->elements);
+    if (tensor->store)
+        gg_arena_free(tensor->store);
+    free(tensor->store);
     free(tensor);
 }
 
@@ -132,31 +244,83 @@ gg_tensor *gg_tensor_keep(gg_arena *arena, gg_tensor *tensor) {
     return tensor;
 }
 
+gg_element gg_tensor_element(const gg_tensor *tensor, int64_t position) {
+    return *gg_tensor_read(tensor, position, 1, &(gg_element){0});
+}
+
 double gg_tensor_at(const gg_tensor *tensor, int64_t position) {
     if (gg_is_floating(tensor->type))
-        return tensor->real[position];
+        return gg_tensor_element(tensor, position).real;
     int64_t whole = tensor->integer[position];
     return tensor->type == GG_UINT64 ? (double)(uint64_t)whole : (double)whole;
 }
 
 // Magnitudes are in the order of their bits, and a maximum of integers is vectorised.
-GG_VECTORISED static double peak_of_reals(const gg_element *x, int64_t count) {
-    int64_t peak = 0, infinity = (gg_element){INFINITY}.integer;
+GG_VECTORISED static int64_t largest_bits(const gg_element *x, int64_t count, int64_t most) {
+    int64_t peak = 0;
     for (int64_t i = 0; i < count; i++) {
         int64_t magnitude = x[i].integer & INT64_MAX;
-        magnitude &= -(int64_t)(magnitude < infinity);
+        magnitude &= -(int64_t)(magnitude <= most);
         peak = magnitude > peak ? magnitude : peak;
     }
-    return (gg_element){.integer = peak}.real;
+    return peak;
+}
+
+typedef struct {
+    int64_t bits, start; // of its block
+} magnitude;
+
+typedef struct {
+    const gg_tensor *tensor;
+    int64_t most;
+    magnitude *largest; // by chunk
+} peak_search;
+
+static void search_chunk(void *context, int64_t first, int64_t end) {
+    const peak_search *s = context;
+    magnitude *largest = &s->largest[first / GG_CHUNK];
+    for (int64_t i = first; i < end; i += BLOCK) {
+        gg_element room[BLOCK];
+        int64_t length = MIN(end - i, BLOCK),
+                bits = largest_bits(gg_tensor_read(s->tensor, i, length, room), length, s->most);
+        if (bits > largest->bits)
+            *largest = (magnitude){bits, i};
+    }
+}
+
+static magnitude largest_up_to(const gg_tensor *tensor, int64_t most) {
+    gg_arena arena = {0};
+    magnitude largest = {0};
+    int64_t chunks = gg_chunk_count(tensor->count);
+    peak_search s = {tensor, most, chunks > 1 ? GG_NEW(&arena, magnitude, chunks) : &largest};
+    gg_in_chunks(tensor->count, search_chunk, &s);
+    for (int64_t i = 0; i < chunks; i++)
+        largest = s.largest[i].bits > largest.bits ? s.largest[i] : largest;
+    gg_arena_free(&arena);
+    return largest;
 }
 
 double gg_tensor_peak(const gg_tensor *tensor) {
+    int64_t finite = (gg_element){INFINITY}.integer - 1;
     if (gg_is_floating(tensor->type))
-        return peak_of_reals(tensor->elements, tensor->count);
+        return (gg_element){.integer = largest_up_to(tensor, finite).bits}.real;
     double peak = 0;
     for (int64_t i = 0; i < tensor->count; i++)
         peak = fmax(peak, fabs(gg_tensor_at(tensor, i)));
     return peak;
+}
+
+bool gg_tensor_is_finite(const gg_tensor *tensor) {
+    return !gg_is_floating(tensor->type) ||
+           largest_up_to(tensor, INT64_MAX).bits < (gg_element){INFINITY}.integer;
+}
+
+int64_t gg_tensor_extreme(const gg_tensor *tensor) {
+    magnitude largest = largest_up_to(tensor, INT64_MAX);
+    int64_t position = largest.start;
+    while (((gg_element){gg_tensor_at(tensor, position)}.integer & INT64_MAX) != largest.bits)
+        position++;
+    return position;
 }
 
 const char *gg_type_text(gg_arena *arena, gg_dtype type, const gg_shape *shape) {

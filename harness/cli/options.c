@@ -67,6 +67,8 @@ static const option_row rows[] = {
      "give the backend only the case's own inputs: no empty batch or other data in between"},
     {"no-node-checks", 0, NULL, FLAG, AT(run.no_node_checks), GATING | GG_MUTATE | REPEATED,
      "compare end to end only"},
+    {"sample", 0, "N", COUNT, AT(run.sample), GATING | GG_MUTATE | REPEATED,
+     "for large models: check each node on about N elements, and nothing end to end"},
     {"no-grad", 0, NULL, FLAG, AT(run.no_grad), LOADING | REPEATED, "forward only"},
     {"expect", 0, "FILE", TEXTS, AT(selection.expect), GATING, "known failures; repeatable"},
     {"write-expect", 0, "FILE", TEXT, AT(write_expect), GATING,
@@ -232,6 +234,8 @@ gg_status gg_options_parse(gg_options *options, unsigned command, int count, cha
         gg_error_restore(first);
         return status;
     }
+    GG_REQUIRE(!options->run.sample || !options->run.no_node_checks,
+               "--sample has only node checks, so with --no-node-checks nothing would be judged");
     if (options->plant)
         GG_TRY(read_planted(options));
     return read_dims(options);

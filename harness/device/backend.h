@@ -25,6 +25,7 @@ typedef struct gg_backend_spec {
     bool needs_alignment;
     bool declares_arithmetic; // it has that slot
     bool recovers;            // from a call that failed, without a new instance
+    bool takes_paths;         // of models with external data
 } gg_backend_spec;
 
 extern const gg_backend_spec gg_reference_backend;

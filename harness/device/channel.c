@@ -84,17 +84,18 @@ void gg_channel_put_shape(gg_channel *channel, gg_dtype type, const gg_shape *sh
 }
 
 bool gg_channel_send(gg_channel *channel) {
-    uint64_t length = channel->cursor;
-    return !channel->broken && send(channel->socket, &length, sizeof length, MSG_NOSIGNAL) > 0;
+    uint64_t notice[] = {channel->cursor, channel->busy};
+    return !channel->broken && send(channel->socket, notice, sizeof notice, MSG_NOSIGNAL) > 0;
 }
 
 bool gg_channel_receive(gg_channel *channel) {
-    uint64_t length = 0;
-    if (TEMP_FAILURE_RETRY(recv(channel->socket, &length, sizeof length, 0)) != sizeof length)
+    uint64_t notice[2] = {0};
+    if (TEMP_FAILURE_RETRY(recv(channel->socket, notice, sizeof notice, 0)) != sizeof notice)
         return false;
     gg_channel_begin(channel);
-    channel->length = length;
-    channel->broken = !map_at_least(channel, length, false);
+    channel->length = notice[0];
+    channel->busy = notice[1];
+    channel->broken = !map_at_least(channel, channel->length, false);
     return true;
 }
 

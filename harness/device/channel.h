@@ -30,6 +30,7 @@ typedef struct gg_channel {
     int socket, memory;
     uint8_t *base;
     size_t mapped, cursor, length;
+    uint64_t busy; // comes with a reply: the nanoseconds that the plug-in itself took
     bool broken;
 } gg_channel;
 

@@ -26,6 +26,8 @@ gg_status gg_request_receive(gg_device *device) {
     GG_TRY(device->link->await(device));
     gg_channel *channel = &device->link->channel;
     int64_t status = gg_channel_get(channel);
+    device->seconds_busy += (double)channel->busy * 1e-9;
+    channel->busy = 0;
     size_t size;
     const char *text = gg_channel_get_bytes(channel, &size);
     if (channel->broken || status < GG_OK || status > GG_MISBEHAVED)
@@ -73,6 +75,7 @@ static gg_status open_plugin(gg_arena *arena, gg_device *device, gg_backend_spec
     spec->needs_alignment = gg_channel_get(channel);
     spec->declares_arithmetic = gg_channel_get(channel);
     spec->recovers = gg_channel_get(channel);
+    spec->takes_paths = gg_channel_get(channel);
     return status == GG_OK
                ? GG_OK
                : GG_FAIL(status == GG_UNSUPPORTED ? GG_UNSUPPORTED : GG_INVALID, "%s", problem);
@@ -138,7 +141,7 @@ gg_status gg_get_result(gg_channel *channel, gg_arena *arena, gg_tensor **tensor
         return GG_FAIL(GG_MISBEHAVED, "the worker's reply is damaged");
     if (!type)
         return GG_OK;
-    GG_TRY(gg_tensor_create_in(arena, type, &shape, tensor));
-    gg_tensor_unpack(*tensor, bytes);
+    GG_TRY(gg_tensor_from_bytes(type, &shape, bytes, tensor));
+    gg_tensor_keep(arena, *tensor);
     return GG_OK;
 }

@@ -23,6 +23,7 @@ typedef enum { GG_TYPE_UNTRIED, GG_TYPE_SOUND, GG_TYPE_NARROWED, GG_TYPE_BROKEN 
 typedef struct gg_device {
     const gg_backend_spec *backend;
     double seconds_left; // of the backend's time; the caller sets it for each case
+    double seconds_busy; // so far, in its kernels and sessions; calls in other layouts do not count
     gg_planted planted;  // likewise; at op level only
 
     struct gg_link *link; // NULL while there is no instance
@@ -60,7 +61,7 @@ gg_status gg_device_arithmetic(gg_device *device, const gg_operation *node,
 // `answer` is that of the backend's `supports`, and 0 unless it has GG_BACKEND_FORWARD.
 gg_status gg_device_supports(gg_device *device, const gg_operation *node, uint32_t *answer);
 
-// The values of one program that the device holds between calls, so that each crosses only once.
+// The values of one program that the device holds between calls, so that most cross only once.
 typedef struct gg_device_values gg_device_values;
 
 gg_device_values *gg_device_begin_program(gg_arena *arena, gg_device *device,
@@ -91,7 +92,8 @@ typedef struct gg_node_call {
     gg_tensor *const *inputs;
     int layout;
 
-    // What it gave, and what it did to the memory of each tensor; NULL where there is nothing.
+    // What it gave, perhaps packed, and what it did to the memory of each tensor; NULL where there
+    // is nothing.
     gg_tensor **outputs;
     const char **input_faults, **output_faults;
 } gg_node_call;
@@ -103,6 +105,7 @@ gg_status gg_device_call(gg_arena *arena, gg_device_values *values, gg_node_call
 typedef struct gg_model_call {
     const gg_model *model;
     bool exposed;
+    bool may_pack;            // its results
     gg_tensor *const *inputs; // one for each input of the model
 
     // A session is prepared for one call, unless the call before kept its own for this one.

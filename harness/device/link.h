@@ -32,7 +32,8 @@ gg_status gg_request_receive(gg_device *device);
 
 void gg_put_tensor(gg_channel *channel, const gg_tensor *tensor);
 
-// These read a text, and what gg_buffer_send wrote. They give NULL where there was none.
+// These read a text, and what gg_buffer_send wrote, which may come packed. They give NULL where
+// there was none.
 const char *gg_get_fault(gg_channel *channel, gg_arena *arena);
 gg_status gg_get_result(gg_channel *channel, gg_arena *arena, gg_tensor **tensor,
                         const char **fault);

@@ -9,24 +9,34 @@ static void put_names(gg_channel *channel, const gg_port *ports, int count) {
         gg_channel_put_text(channel, ports[i].name);
 }
 
-static gg_status put_model(gg_channel *channel, const gg_model *model, bool with_definitions) {
-    gg_arena arena = {0};
+// The files of a large model last as long as the arena.
+static gg_status put_model(gg_arena *arena, const gg_device *device, gg_channel *channel,
+                           const gg_model *model, bool with_definitions) {
+    gg_arena *scratch = gg_arena_child(arena);
     gg_bytes bytes;
-    gg_status status = gg_onnx_serialize_model(&arena, model, with_definitions, &bytes);
-    if (status == GG_OK)
-        gg_channel_put_bytes(channel, bytes.data, bytes.size);
-    gg_arena_free(&arena);
-    return status;
+    const char *folder, *path = NULL;
+    if (device->backend->takes_paths && gg_onnx_needs_external_data(model)) {
+        GG_TRY(gg_folder_borrow(arena, &folder));
+        path = gg_path_join(arena, folder, "model.onnx");
+        GG_TRY(gg_onnx_write_and_serialize(scratch, path, model, with_definitions, &bytes));
+    } else {
+        GG_TRY(gg_onnx_serialize_model(scratch, model, with_definitions, &bytes));
+    }
+    gg_channel_put_bytes(channel, bytes.data, bytes.size);
+    gg_channel_put_text(channel, path);
+    gg_arena_free(scratch);
+    return GG_OK;
 }
 
-static gg_status request(gg_device *device, const gg_model_call *call, bool with_definitions) {
+static gg_status request_in(gg_arena *arena, gg_device *device, const gg_model_call *call,
+                            bool with_definitions) {
     const gg_graph *graph = &call->model->graph;
     gg_channel *channel;
     GG_TRY(gg_request_begin(device, GG_REQUEST_MODEL, &channel));
     gg_channel_put(channel, call->keeps_session);
     gg_channel_put(channel, call->reuses_session);
     if (!call->reuses_session) {
-        GG_TRY(put_model(channel, call->model, with_definitions));
+        GG_TRY(put_model(arena, device, channel, call->model, with_definitions));
         gg_channel_put(channel, call->exposed);
     }
     put_names(channel, graph->inputs, graph->input_count);
@@ -39,6 +49,13 @@ static gg_status request(gg_device *device, const gg_model_call *call, bool with
     for (int i = 0; call->differentiated.count && i < graph->output_count; i++)
         gg_put_tensor(channel, call->cotangents[i]);
     return gg_request_exchange(device);
+}
+
+static gg_status request(gg_device *device, const gg_model_call *call, bool with_definitions) {
+    gg_arena arena = {0};
+    gg_status status = request_in(&arena, device, call, with_definitions);
+    gg_arena_free(&arena);
+    return status;
 }
 
 static bool has_definitions(const gg_model *model) {
@@ -72,5 +89,5 @@ gg_status gg_device_run_model(gg_arena *arena, gg_device *device, gg_model_call 
             call->faults[i] =
                 gg_format(arena, "%s%s %s", i < graph->output_count ? "" : "grad/", name, fault);
     }
-    return GG_OK;
+    return call->may_pack ? GG_OK : gg_tensors_widen(arena, call->results, count);
 }

@@ -6,11 +6,20 @@
 
 #include <sys/param.h>
 
+// The worker keeps only the values of so many recent bytes. To send an older one again takes less
+// time than to fault in the memory that would have held it.
+enum { RESIDENT_BYTES = 64 << 20 };
+
 struct gg_device_values {
+    gg_arena *arena;
     gg_device *device;
     int id_count;             // of values and of operations, whichever are more
     bool *resident;           // by value
     int *dropped, drop_count; // since the last call
+
+    const gg_value **arrivals; // in order; those from `oldest` on add up to `recent_bytes`
+    int arrival_count, oldest;
+    int64_t recent_bytes;
 };
 
 static gg_status put_node(gg_arena *arena, gg_channel *channel, const gg_operation *node) {
@@ -89,7 +98,8 @@ gg_status gg_device_arithmetic(gg_device *device, const gg_operation *node,
 gg_device_values *gg_device_begin_program(gg_arena *arena, gg_device *device,
                                           const gg_program *program) {
     gg_device_values *values = GG_NEW(arena, gg_device_values, 1);
-    *values = (gg_device_values){.device = device,
+    *values = (gg_device_values){.arena = arena,
+                                 .device = device,
                                  .id_count = MAX(program->value_count, program->operation_count),
                                  .resident = GG_NEW(arena, bool, program->value_count),
                                  .dropped = GG_NEW(arena, int, program->value_count)};
@@ -100,6 +110,31 @@ void gg_device_release(gg_device_values *values, const gg_value *value) {
     if (values->resident[value->id])
         values->dropped[values->drop_count++] = value->id;
     values->resident[value->id] = false;
+}
+
+static int64_t bytes_of(const gg_value *value) {
+    return gg_shape_count(&value->shape) * gg_dtype_bytes(value->type);
+}
+
+static void note_arrival(gg_device_values *values, const gg_value *value) {
+    values->resident[value->id] = true;
+    values->recent_bytes += bytes_of(value);
+    GG_PUSH(values->arena, values->arrivals, values->arrival_count, value);
+}
+
+static void make_room(gg_device_values *values, const gg_operation *next) {
+    for (int end = values->arrival_count;
+         values->oldest < end && values->recent_bytes > RESIDENT_BYTES;) {
+        const gg_value *value = values->arrivals[values->oldest++];
+        bool is_read = false;
+        for (int i = 0; i < next->input_count; i++)
+            is_read |= next->inputs[i] == value;
+        values->recent_bytes -= bytes_of(value);
+        if (is_read && values->resident[value->id])
+            note_arrival(values, value);
+        else
+            gg_device_release(values, value);
+    }
 }
 
 void gg_device_forget_inputs(gg_device_values *values, const gg_operation *node) {
@@ -125,6 +160,7 @@ static void put_call(gg_channel *channel, gg_device_values *values, const gg_ope
                      const gg_node_call *call) {
     const gg_operation *operation = call->operation;
     gg_channel_put(channel, values->id_count);
+    make_room(values, operation);
     while (values->drop_count)
         gg_channel_put(channel, values->dropped[--values->drop_count]);
     gg_channel_put(channel, -1);
@@ -138,9 +174,10 @@ static void put_call(gg_channel *channel, gg_device_values *values, const gg_ope
         if (!value)
             continue;
         gg_channel_put(channel, !values->resident[value->id]);
-        if (!values->resident[value->id])
-            gg_put_tensor(channel, call->inputs[i]);
-        values->resident[value->id] = true;
+        if (values->resident[value->id])
+            continue;
+        gg_put_tensor(channel, call->inputs[i]);
+        note_arrival(values, value);
     }
     gg_channel_put(channel, operation->output_count);
     for (int i = 0; i < operation->output_count; i++) {
@@ -172,7 +209,7 @@ gg_status gg_device_call(gg_arena *arena, gg_device_values *values, gg_node_call
     for (int i = 0; i < operation->output_count; i++) {
         GG_TRY(gg_get_result(channel, arena, &call->outputs[i], &call->output_faults[i]));
         if (operation->outputs[i] && call->layout == GG_LAYOUT_PLAIN)
-            values->resident[operation->outputs[i]->id] = true;
+            note_arrival(values, operation->outputs[i]);
     }
     return GG_OK;
 }

@@ -59,9 +59,10 @@ gg_status gg_replica_receive(gg_arena *arena, gg_replica *replica, gg_change *ch
     for (int i = 0; i < replica->count; i++)
         for (int k = 0; k < GG_BUFFERS; k++) {
             replica->parameters[i].resident[k] = true;
-            if (changes[i].inspections[k] == GG_IS_SENT)
+            if (changes[i].inspections[k] == GG_IS_SENT) {
                 GG_TRY(gg_get_result(channel, arena, &changes[i].actual[k], &changes[i].faults[k]));
-            else
+                GG_TRY(gg_tensors_widen(arena, &changes[i].actual[k], 1));
+            } else
                 changes[i].faults[k] = gg_get_fault(channel, arena);
         }
     return GG_OK;

@@ -2,13 +2,16 @@
 #include "harness/judge/compare.h"
 
 #include "core/base/machine.h"
+#include "core/base/parallel.h"
+#include "core/tensor/codec.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
-enum { BLOCK = 64 };
+enum { BLOCK = 64, STRETCH = 8 * BLOCK };
 
 const char *gg_compare_form(gg_arena *arena, gg_dtype type, const gg_shape *shape,
                             const gg_tensor *actual) {
@@ -23,15 +26,21 @@ const char *gg_compare_form(gg_arena *arena, gg_dtype type, const gg_shape *shap
 bool gg_same_bits(const gg_tensor *a, const gg_tensor *b) {
     if (!a || !b)
         return a == b;
-    return a->type == b->type && gg_shape_equal(&a->shape, &b->shape) &&
-           (!a->count ||
-            memcmp(a->elements, b->elements, (size_t)a->count * sizeof(gg_element)) == 0);
+    bool same = a->type == b->type && gg_shape_equal(&a->shape, &b->shape);
+    if (same && a->packed && b->packed)
+        return !memcmp(a->packed, b->packed, (size_t)(a->count * gg_dtype_bytes(a->type)));
+    for (int64_t i = 0; same && i < a->count; i += STRETCH) {
+        gg_element left[STRETCH], right[STRETCH];
+        int64_t count = MIN(STRETCH, a->count - i);
+        same =
+            !memcmp((const char *)gg_tensor_read(a, i, count, left),
+                    (const char *)gg_tensor_read(b, i, count, right), (size_t)count * sizeof *left);
+    }
+    return same;
 }
 
-static double half_ulp(const gg_dtype_info *format, double magnitude) {
-    int exponent = isfinite(magnitude) ? gg_exponent_of(magnitude) : format->min_exponent;
-    return gg_power_of_two((exponent < format->min_exponent ? format->min_exponent : exponent) -
-                           format->precision);
+static inline double half_ulp(const gg_dtype_info *format, double magnitude) {
+    return gg_last_place(magnitude, format->precision, format->min_exponent) / 2;
 }
 
 // For a pair that is not equal and not both finite.
@@ -54,66 +63,104 @@ static void count_over(gg_comparison *c, int64_t i, double used, bool finite) {
     }
 }
 
+typedef struct {
+    const gg_tensor *expected, *actual;
+    const gg_allowance *allowance;
+    gg_dtype_info format;
+    bool rounds;
+    gg_comparison *chunks;
+} comparing;
+
 // Nearly every element is no worse than one before it. This tells so of a whole block at once.
-GG_VECTORISED static bool is_settled(const double *expected, const double *actual,
-                                     const double *each, const gg_allowance *a, double used) {
-    double rtol = used * a->rtol, atol = used * a->atol;
+GG_VECTORISED static bool is_settled(const comparing *job, const double *expected,
+                                     const double *actual, const double *each, double used) {
+    double rtol = job->allowance->rtol, atol = job->allowance->atol;
     int64_t settled = 0;
-    for (int i = 0; i < BLOCK; i++)
-        settled += (actual[i] == expected[i]) | (fabs(actual[i] - expected[i]) <
-                                                 atol + rtol * fabs(expected[i]) + used * each[i]);
+    for (int i = 0; i < BLOCK; i++) {
+        double size = fabs(expected[i]), allowed = each[i] + (atol + rtol * size);
+        if (job->rounds)
+            allowed += half_ulp(&job->format, size + allowed);
+        settled += (actual[i] == expected[i]) | (fabs(actual[i] - expected[i]) < used * allowed);
+    }
     return settled == BLOCK;
 }
 
-// The start of the first block from `i` on that may hold a worse element.
-static int64_t skip_settled(const double *expected, const double *actual, const gg_allowance *a,
-                            double used, int64_t i, int64_t count) {
+static void compare_element(const comparing *job, int64_t i, gg_element expected, gg_element actual,
+                            gg_comparison *c) {
+    const gg_allowance *a = job->allowance;
+    gg_dtype type = job->actual->type;
+    double allowed = a->each ? a->each[i] : 0, error;
+    bool finite = true;
+    if (job->format.precision) {
+        double want = expected.real, got = actual.real;
+        if (want == got || (isnan(want) && isnan(got)))
+            return;
+        allowed += a->atol + (isfinite(want) ? a->rtol * fabs(want) : 0);
+        if (job->rounds)
+            allowed += half_ulp(&job->format, fabs(want) + allowed);
+        error = fabs(got - want);
+        finite = isfinite(got) && isfinite(want);
+        if (is_overflow(type, want, got, allowed)) {
+            c->overflowed++;
+            return;
+        }
+    } else {
+        error = integer_distance(type, expected.integer, actual.integer);
+    }
+    if (error <= c->used * allowed && c->used <= 1 && error < INFINITY)
+        return;
+    double used = allowed == INFINITY               ? 0
+                  : error == 0                      ? 0
+                  : error < INFINITY && allowed > 0 ? error / allowed
+                                                    : INFINITY;
+    if (used > 1 && a->open && a->open[i])
+        c->excused++;
+    else
+        count_over(c, i, used, finite);
+}
+
+static void compare_chunk(void *context, int64_t first, int64_t end) {
     static const double zeros[BLOCK];
-    while (i + BLOCK <= count &&
-           is_settled(expected + i, actual + i, a->each ? a->each + i : zeros, a, used))
-        i += BLOCK;
-    return i;
+    const comparing *job = context;
+    const double *each = job->allowance->each;
+    gg_comparison c = {0};
+    for (int64_t start = first; start < end; start += STRETCH) {
+        gg_element left[STRETCH], right[STRETCH];
+        int64_t count = MIN(STRETCH, end - start);
+        const gg_element *want = gg_tensor_read(job->expected, start, count, left),
+                         *got = gg_tensor_read(job->actual, start, count, right);
+        for (int64_t block = 0; block < count; block += BLOCK) {
+            if (job->format.precision && block + BLOCK <= count &&
+                is_settled(job, (const double *)want + block, (const double *)got + block,
+                           each ? each + start + block : zeros, MIN(c.used, 1)))
+                continue;
+            for (int64_t i = block; i < MIN(block + BLOCK, count); i++)
+                compare_element(job, start + i, want[i], got[i], &c);
+        }
+    }
+    job->chunks[first / GG_CHUNK] = c;
 }
 
 gg_comparison gg_compare(const gg_tensor *expected, const gg_tensor *actual,
-                         const gg_allowance *a) {
-    gg_comparison c = {.worst = actual->count ? 0 : -1};
-    const gg_dtype_info *format = gg_dtype_describe(actual->type);
-    bool floating = format->precision, rounds = a->rounds_once && floating && format->bits == 16;
-    for (int64_t i = 0; i < actual->count; i++) {
-        if (floating && !rounds && i % BLOCK == 0 &&
-            (i = skip_settled(expected->real, actual->real, a, c.used < 1 ? c.used : 1, i,
-                              actual->count)) == actual->count)
-            break;
-        double allowed = a->each ? a->each[i] : 0, error;
-        bool finite = true;
-        if (floating) {
-            double want = expected->real[i], got = actual->real[i];
-            if (want == got || (isnan(want) && isnan(got)))
-                continue;
-            allowed += a->atol + (isfinite(want) ? a->rtol * fabs(want) : 0);
-            if (rounds)
-                allowed += half_ulp(format, fabs(want) + allowed);
-            error = fabs(got - want);
-            finite = isfinite(got) && isfinite(want);
-            if (is_overflow(actual->type, want, got, allowed)) {
-                c.overflowed++;
-                continue;
-            }
-        } else {
-            error = integer_distance(actual->type, expected->integer[i], actual->integer[i]);
+                         const gg_allowance *allowance) {
+    gg_arena arena = {0};
+    int64_t chunks = gg_chunk_count(actual->count);
+    gg_comparison c = {.worst = actual->count ? 0 : -1}, only;
+    comparing job = {expected, actual, allowance, *gg_dtype_describe(actual->type),
+                     .chunks = chunks > 1 ? GG_NEW(&arena, gg_comparison, chunks) : &only};
+    job.rounds = allowance->rounds_once && job.format.precision && job.format.bits == 16;
+    gg_in_chunks(actual->count, compare_chunk, &job);
+    for (const gg_comparison *part = job.chunks; part < job.chunks + chunks; part++) {
+        if (part->used > c.used) {
+            c.used = part->used;
+            c.worst = part->worst;
         }
-        if (error <= c.used * allowed && c.used <= 1 && error < INFINITY)
-            continue;
-        double used = allowed == INFINITY               ? 0
-                      : error == 0                      ? 0
-                      : error < INFINITY && allowed > 0 ? error / allowed
-                                                        : INFINITY;
-        if (used > 1 && a->open && a->open[i])
-            c.excused++;
-        else
-            count_over(&c, i, used, finite);
+        c.over += part->over;
+        c.over_special += part->over_special;
+        c.excused += part->excused;
+        c.overflowed += part->overflowed;
     }
+    gg_arena_free(&arena);
     return c;
 }
 
@@ -130,23 +177,54 @@ double gg_peak_allowance(gg_dtype type, double peak) {
            fmax(peak, ldexp(1, format->min_exponent));
 }
 
-static void measure(const gg_tensor *expected, const gg_tensor *actual, gg_worst *worst) {
-    bool is_integer = !gg_is_floating(actual->type);
-    for (int64_t i = 0; i < actual->count; i++) {
-        double error =
-            is_integer ? integer_distance(actual->type, expected->integer[i], actual->integer[i])
-                       : fabs(actual->real[i] - expected->real[i]);
-        double size = fabs(is_integer ? gg_tensor_at(expected, i) : expected->real[i]);
-        worst->error = error > worst->error && error < INFINITY ? error : worst->error;
-        worst->peak = size > worst->peak && size < INFINITY ? size : worst->peak;
+typedef struct {
+    const gg_tensor *expected, *actual;
+    double *errors; // by chunk
+} measuring;
+
+// Magnitudes are in the order of their bits, and a maximum of integers is vectorised.
+GG_VECTORISED static double largest_error(const gg_element *expected, const gg_element *actual,
+                                          int64_t count) {
+    int64_t largest = 0;
+    for (int64_t i = 0; i < count; i++) {
+        double error = fabs(actual[i].real - expected[i].real);
+        largest = MAX(largest, (gg_element){error < INFINITY ? error : 0}.integer);
     }
+    return (gg_element){.integer = largest}.real;
+}
+
+static void measure_chunk(void *context, int64_t first, int64_t end) {
+    const measuring *m = context;
+    double largest = 0;
+    for (int64_t start = first; start < end; start += STRETCH) {
+        gg_element left[STRETCH], right[STRETCH];
+        int64_t count = MIN(STRETCH, end - start);
+        const gg_element *want = gg_tensor_read(m->expected, start, count, left),
+                         *got = gg_tensor_read(m->actual, start, count, right);
+        if (gg_is_floating(m->actual->type))
+            largest = fmax(largest, largest_error(want, got, count));
+        else
+            for (int64_t i = 0; i < count; i++)
+                largest = fmax(largest,
+                               integer_distance(m->actual->type, want[i].integer, got[i].integer));
+    }
+    m->errors[first / GG_CHUNK] = largest;
+}
+
+static void measure(gg_arena *arena, const gg_tensor *expected, const gg_tensor *actual,
+                    gg_worst *worst) {
+    measuring m = {expected, actual, GG_NEW(arena, double, gg_chunk_count(actual->count))};
+    gg_in_chunks(actual->count, measure_chunk, &m);
+    for (int64_t i = 0; i < gg_chunk_count(actual->count); i++)
+        worst->error = fmax(worst->error, m.errors[i]);
+    worst->peak = gg_tensor_peak(expected);
 }
 
 const char *gg_element_text(gg_arena *arena, const gg_tensor *tensor, int64_t position) {
     if (!gg_is_floating(tensor->type))
         return gg_format(arena, tensor->type == GG_UINT64 ? "%" PRIu64 : "%" PRId64,
                          tensor->integer[position]);
-    double x = tensor->real[position];
+    double x = gg_tensor_at(tensor, position);
     return isnan(x) ? "nan" : gg_format(arena, "%.*g", tensor->type == GG_FLOAT64 ? 17 : 9, x);
 }
 
@@ -164,7 +242,7 @@ gg_worst gg_worst_of(gg_arena *arena, const gg_comparison *c, const gg_tensor *e
                       .over = c->over,
                       .over_special = c->over_special,
                       .count = actual->count};
-    measure(expected, actual, &worst);
+    measure(arena, expected, actual, &worst);
     return worst;
 }
 

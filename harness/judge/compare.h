@@ -1,4 +1,4 @@
-// Comparing two tensors, element by element.
+// Comparing two tensors, element by element. Either may be packed.
 #pragma once
 
 #include "core/result/result.h"

@@ -76,6 +76,17 @@ void gg_note_limits(gg_device_run *run, const double *shares) {
         run->limits[test] = fmax(run->limits[test], shares[test]);
 }
 
+void gg_note_node_error(gg_device_run *run, const gg_operation *operation, double used) {
+    gg_node_error *last =
+        run->node_error_count ? &run->node_errors[run->node_error_count - 1] : NULL;
+    if (last && last->operation == operation)
+        last->used = fmax(last->used, used);
+    else
+        GG_PUSH(run->arena, run->node_errors, run->node_error_count,
+                (gg_node_error){operation, used});
+    run->node_used = fmax(run->node_used, used);
+}
+
 void gg_note(gg_device_run *run, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -43,8 +43,11 @@ typedef struct gg_device_run {
     gg_pass_context context;
     bool node_checks;
     bool earlier_calls; // an op-level backend is to get those of drive/earlier_calls.h
+    bool releases;      // nothing reads the targets that pass, once the verdict has
+    int64_t sample;     // if not 0: about so many elements of each result are checked, and no more
+    gg_sampling sampled;
 
-    gg_tensor **actual;  // by target; NULL where the backend gave none
+    gg_tensor **actual;  // by target; NULL where the backend gave none; packed until the verdict
     gg_tensor **checked; // the same, from the nodes that were checked; only `has_unseen_work` makes
                          // them differ
     bool complete;       // false if it stopped early: there is a culprit, or `stopped` says why
@@ -91,8 +94,17 @@ static inline bool gg_all_nodes_passed(const gg_device_run *run) {
     return run->nodes_checked && !run->culprit.operation && !run->passed_on_unchecked;
 }
 
+// Whether node checks saw all the work that went into a target.
+static inline bool gg_nodes_cover(const gg_device_run *run, int target) {
+    return run->nodes_checked && !run->nodes_unseen &&
+           (run->backward_checked || !run->traced->targets[target].source);
+}
+
 // Keeps the largest shares.
 void gg_note_limits(gg_device_run *run, const double *shares);
+
+// The attempts of one operation share one error.
+void gg_note_node_error(gg_device_run *run, const gg_operation *operation, double used);
 
 // Marks what depends on random numbers as beyond judging, where two sides drew them apart.
 void gg_leave_random_unjudged(gg_device_run *run, const char *consequence);

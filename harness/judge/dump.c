@@ -12,10 +12,12 @@ gg_status gg_dump_tensor(gg_arena *arena, const char *folder, const char *name,
         return GG_OK;
     const char *slash = strchr(name, '/'), *own = slash ? slash + 1 : name;
     const char *file = gg_escape_file_name(arena, own);
+    GG_TRY(gg_tensors_widen(arena, (gg_tensor **)&tensor, exact));
     gg_tensor shown = {.type = exact && gg_is_floating(tensor->type) ? GG_FLOAT64 : tensor->type,
                        .shape = tensor->shape,
                        .count = tensor->count,
-                       .elements = tensor->elements};
+                       .elements = tensor->elements,
+                       .packed = tensor->packed};
     return gg_npy_write(gg_format(arena, "%s/%.*s%s.npy", folder, (int)(own - name), name, file),
                         &shown);
 }

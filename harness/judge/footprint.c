@@ -6,8 +6,27 @@
 #include <math.h>
 #include <pthread.h>
 
-static double bytes_of(const gg_value *value) {
-    return value ? (double)gg_shape_count(&value->shape) * sizeof(gg_element) : 0;
+static double elements_of(const gg_value *value) {
+    return value ? (double)gg_shape_count(&value->shape) : 0;
+}
+
+// How a value is kept.
+typedef double weigher(const gg_value *value);
+
+static double wide(const gg_value *value) {
+    return elements_of(value) * sizeof(gg_element);
+}
+
+static double packed(const gg_value *value) {
+    return value ? gg_tensor_bytes(value->type, gg_shape_count(&value->shape)) : 0;
+}
+
+bool gg_is_large(const gg_traced_case *traced) {
+    const gg_program *program = traced->program;
+    double elements = 0;
+    for (int i = 0; i < program->value_count; i++)
+        elements += elements_of(program->values[i]);
+    return elements > (double)gg_limit_value(GG_LIMIT_NOISE);
 }
 
 // A relabelled value has the elements of another.
@@ -16,10 +35,14 @@ static const gg_value *holder_of(const gg_value *value, const gg_value *const *h
 }
 
 typedef struct {
-    double given, computed, results; // `computed` is the most that is alive at once
+    double computed; // the most that is alive at once
+    double results, largest;
 } footprint;
 
-static footprint follow_program(gg_arena *arena, const gg_traced_case *traced, bool keeps_all) {
+typedef enum { KEEPS_NOTHING, KEEPS_RESULTS, KEEPS_ALL } keeping;
+
+static footprint follow_program(gg_arena *arena, const gg_traced_case *traced, weigher *bytes_of,
+                                keeping keeps) {
     const gg_program *program = traced->program;
     const gg_operations *top = &program->top;
     const gg_value **holders = GG_NEW(arena, const gg_value *, program->value_count);
@@ -35,7 +58,7 @@ static footprint follow_program(gg_arena *arena, const gg_traced_case *traced, b
     footprint f = {0};
     for (const gg_target *t = traced->targets; t < traced->targets + traced->target_count; t++) {
         f.results += bytes_of(t->value);
-        if (t->value)
+        if (t->value && keeps != KEEPS_NOTHING)
             last_use[holder_of(t->value, holders)->id] = top->count + 1;
     }
     double *freed = GG_NEW(arena, double, top->count + 2), alive = 0;
@@ -45,26 +68,44 @@ static footprint follow_program(gg_arena *arena, const gg_traced_case *traced, b
             if (!value || holders[value->id])
                 continue;
             alive += bytes_of(value);
+            f.largest = fmax(f.largest, bytes_of(value));
             freed[last_use[value->id]] += bytes_of(value);
         }
         f.computed = fmax(f.computed, alive);
-        alive -= keeps_all ? 0 : freed[k + 1];
+        alive -= keeps == KEEPS_ALL ? 0 : freed[k + 1];
     }
-    for (int i = 0; i < program->value_count; i++)
-        f.given += program->values[i]->given ? bytes_of(program->values[i]) : 0;
     return f;
 }
 
-// While a backend runs, its worker holds the same values in about half the bytes. Afterwards the
-// backend's results, the exact ones and their noise wait for a pass that measures it.
-static double estimate(const gg_traced_case *traced, const gg_backend_spec *backend) {
+// While a backend runs, its worker has a copy of what the walk holds, and a node's check needs a
+// few wide tensors. Then comes the reference's run, and for the noise the backend's results, the
+// exact ones and their errors wait for another.
+static double estimate(const gg_traced_case *traced, const gg_backend_spec *backend,
+                       gg_depth depth) {
     gg_arena arena = {0};
-    bool graph_level = backend->level == GG_LEVEL_GRAPH;
-    footprint f = follow_program(&arena, traced, graph_level);
+    bool shows_all = backend->level == GG_LEVEL_GRAPH;
+    footprint walk = follow_program(&arena, traced, packed, shows_all ? KEEPS_ALL : KEEPS_RESULTS),
+              exact = follow_program(&arena, traced, wide,
+                                     depth == GG_WITH_NOISE ? KEEPS_RESULTS : KEEPS_NOTHING);
     gg_arena_free(&arena);
-    double device = (f.computed + (graph_level ? f.given : 0)) / 2;
-    return f.given + f.computed +
-           (backend->level != GG_LEVEL_REFERENCE ? fmax(device, 3 * f.results) : 0);
+    double given = 0;
+    for (int i = 0; i < traced->program->value_count; i++) {
+        const gg_value *value = traced->program->values[i];
+        given += !value->given ? 0 : value->given->packed ? packed(value) : wide(value);
+    }
+    if (backend->level == GG_LEVEL_REFERENCE)
+        return given + exact.computed;
+    double kept = shows_all ? walk.computed : walk.results;
+    double driving = given + (shows_all ? 2 : 1) * walk.computed + (walk.computed - walk.results) +
+                     (depth == GG_SAMPLED ? 4 * walk.largest : 3 * exact.largest);
+    double judging = depth == GG_SAMPLED
+                         ? 0
+                         : kept + exact.computed + (depth == GG_WITH_NOISE ? 3 * exact.results : 0);
+    return given + fmax(driving, judging);
+}
+
+bool gg_fits_memory(const gg_traced_case *traced, const gg_backend_spec *backend, gg_depth depth) {
+    return estimate(traced, backend, depth) <= (double)gg_limit_value(GG_LIMIT_MEMORY);
 }
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -82,9 +123,13 @@ static void give_back(void *bytes) {
 
 // A thread that holds room does not wait for more, or two could wait for each other.
 gg_status gg_reserve_memory(gg_arena *arena, const gg_traced_case *traced,
-                            const gg_backend_spec *backend) {
-    double needed = estimate(traced, backend);
-    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, needed), "it needs about %.3g GiB", needed / 0x1p30);
+                            const gg_backend_spec *backend, gg_depth depth) {
+    double needed = estimate(traced, backend, depth);
+    bool may_sample = needed > (double)gg_limit_value(GG_LIMIT_MEMORY) &&
+                      backend->level != GG_LEVEL_REFERENCE && !traced->loaded->trains &&
+                      gg_fits_memory(traced, backend, GG_SAMPLED);
+    GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, needed), "it needs about %.3g GiB%s", needed / 0x1p30,
+              may_sample ? ", and would fit with --sample" : "");
     int64_t bytes = (int64_t)needed;
     pthread_mutex_lock(&lock);
     while (!reserved_here && reserved + bytes > gg_limit_value(GG_LIMIT_MEMORY))

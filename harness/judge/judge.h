@@ -25,6 +25,7 @@ typedef struct gg_run_options {
     bool unlocated;   // nor for the culprit that no node check names
     bool is_search;   // which finds out for itself what a failure needs
     bool list_work;   // in each result, for mutate
+    int64_t sample;   // elements of each result that a node check looks at; 0 for all
     gg_planted planted;
     gg_strings require_backward;
     double timeout;
@@ -45,6 +46,7 @@ typedef struct gg_judge {
     const gg_run_options *options;
     gg_device *device;
     gg_rules rules; // those that select the two, in order
+    bool releases;  // the caller reads no tensor of a round that passed
 } gg_judge;
 
 // It also gives the backend its time for the case.

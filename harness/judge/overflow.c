@@ -4,10 +4,7 @@
 #include <math.h>
 
 bool gg_has_overflowed(const gg_tensor *tensor) {
-    for (int64_t i = 0; tensor && gg_is_real(tensor->type) && i < tensor->count; i++)
-        if (!isfinite(tensor->real[i]))
-            return true;
-    return false;
+    return tensor && gg_is_real(tensor->type) && !gg_tensor_is_finite(tensor);
 }
 
 bool gg_follows_overflow(gg_device_run *run, const gg_operation *operation,

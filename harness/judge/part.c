@@ -7,10 +7,12 @@ static gg_status judge(const gg_device_run *run, gg_arena *arena, const gg_part 
                        const gg_value **wrong, gg_worst *worst) {
     int count = part->outputs.count;
     gg_value **wanted = GG_NEW(arena, gg_value *, count);
+    gg_tensor **actual = gg_arena_copy(arena, part->actual, count, sizeof(gg_tensor *));
+    GG_TRY(gg_tensors_widen(arena, actual, count));
     for (int i = 0; i < count; i++) {
         gg_value *value = part->outputs.items[i];
         if (value && !run->unjudged[value->id].reason &&
-            !gg_compare_form(arena, value->type, &value->shape, part->actual[i]))
+            !gg_compare_form(arena, value->type, &value->shape, actual[i]))
             wanted[i] = value;
     }
     gg_pass_context context = run->context;
@@ -30,12 +32,12 @@ static gg_status judge(const gg_device_run *run, gg_arena *arena, const gg_part 
 
     gg_noisy_tensor *noisy = GG_NEW(arena, gg_noisy_tensor, count);
     for (int i = 0; i < count; i++) {
-        if (wanted[i] && expected[i]->count != part->actual[i]->count)
+        if (wanted[i] && expected[i]->count != actual[i]->count)
             wanted[i] = NULL;
         if (wanted[i] && gg_is_real(wanted[i]->type))
             noisy[i] = (gg_noisy_tensor){.noise = {.exact = expected[i], .type = wanted[i]->type},
                                          .expected = expected[i],
-                                         .actual = part->actual[i]};
+                                         .actual = actual[i]};
     }
     gg_noise_plan plan = {.context = &context,
                           .pass = exact.pass,
@@ -46,12 +48,12 @@ static gg_status judge(const gg_device_run *run, gg_arena *arena, const gg_part 
         const gg_tensor *right = expected[i];
         gg_comparison c = noisy[i].scores.comparison;
         if (wanted[i] && !noisy[i].actual) {
-            gg_follow_hidden_codes(arena, &plan, i, part->actual[i], &right);
-            c = gg_compare(right, part->actual[i], &(gg_allowance){0});
+            gg_follow_hidden_codes(arena, &plan, i, actual[i], &right);
+            c = gg_compare(right, actual[i], &(gg_allowance){0});
         }
         if (c.used > 1) {
             *wrong = wanted[i];
-            *worst = gg_worst_of(run->arena, &c, right, part->actual[i]);
+            *worst = gg_worst_of(run->arena, &c, right, actual[i]);
         }
     }
     return GG_OK;

@@ -163,6 +163,10 @@ void gg_result_add_round(gg_result *result, const gg_round_record *record) {
         set_node_errors(result, run);
     result->branches_followed += record->verdict.branches_followed;
     result->nodes_checked += run->nodes_checked;
+    result->sample = run->sample;
+    result->sampled.nodes += run->sampled.nodes;
+    result->sampled.checked += run->sampled.checked;
+    result->sampled.of_all += run->sampled.of_all;
     result->node_used = fmax(result->node_used, run->node_used);
     for (int i = 0; record->verdict.tensors && i < traced->target_count; i++)
         if (record->verdict.tensors[i].name)

@@ -61,6 +61,7 @@ static gg_status run_again(gg_device_run *first, gg_device *device) {
     const gg_traced_case *traced = first->traced;
     gg_device_run second;
     gg_device_run_start(&second, first->arena, traced, first->context.rules, first->node_checks);
+    second.sample = first->sample;
     second.digests = GG_NEW(first->arena, uint32_t, traced->program->operation_count);
     gg_status status = drive(&second, device);
     first->culprit = second.culprit;
@@ -98,6 +99,31 @@ static gg_status run_on_device(gg_device_run *run, gg_device *device, bool twice
     return twice && run->complete && !run->culprit.operation ? run_again(run, device) : GG_OK;
 }
 
+// As far as can be told before the backend has run.
+static gg_depth depth_of(const gg_judge *judge, const gg_traced_case *traced) {
+    const gg_run_options *options = judge->options;
+    if (gg_is_reference(judge->device) || options->no_node_checks || options->thorough ||
+        traced->loaded->trains)
+        return GG_WITH_NOISE;
+    if (options->sample)
+        return GG_SAMPLED;
+    return judge->releases && !gg_is_graph_level(judge->device) && !traced->data.output_count &&
+                   gg_is_large(traced)
+               ? GG_WITHOUT_NOISE
+               : GG_WITH_NOISE;
+}
+
+// A culprit is a verdict by itself, but which tensors it affects takes their noise.
+static gg_status compare_end_to_end(const gg_judge *judge, gg_depth depth,
+                                    gg_round_record *record) {
+    gg_device_run *run = &record->run;
+    if (depth != GG_WITHOUT_NOISE || !run->culprit.operation ||
+        gg_fits_memory(&record->traced, judge->device->backend, GG_WITH_NOISE))
+        return gg_reach_verdict(run, judge->options->thorough, &record->verdict);
+    gg_note(run, "there is too little memory to find the tensors that the culprit affects");
+    return GG_OK;
+}
+
 gg_status gg_judge_round(gg_arena *arena, const gg_judge *judge, const gg_loaded_case *loaded,
                          int round, gg_round_record *record) {
     const gg_run_options *options = judge->options;
@@ -108,7 +134,8 @@ gg_status gg_judge_round(gg_arena *arena, const gg_judge *judge, const gg_loaded
     gg_device_run *run = &record->run;
     *record = (gg_round_record){0};
     GG_TRY(gg_trace_case(arena, loaded, &trace, &record->traced));
-    GG_TRY(gg_reserve_memory(arena, &record->traced, device->backend));
+    gg_depth depth = depth_of(judge, &record->traced);
+    GG_TRY(gg_reserve_memory(arena, &record->traced, device->backend, depth));
     gg_strings fed = {0};
     if (!gg_is_reference(device) && !options->no_node_checks)
         GG_TRY(gg_feed_draws(device, &trace, options->deterministic, &record->traced, &fed));
@@ -116,16 +143,19 @@ gg_status gg_judge_round(gg_arena *arena, const gg_judge *judge, const gg_loaded
         GG_TRY(gg_check_definitions(&record->traced));
     gg_device_run_start(run, arena, &record->traced, &judge->rules, !options->no_node_checks);
     run->explains = !options->unexplained;
+    run->releases = judge->releases;
+    run->sample = depth == GG_SAMPLED ? options->sample : 0;
     run->earlier_calls = run->node_checks && !options->no_reuse && round == 0 && !loaded->trains;
     for (int i = 0; i < fed.count; i++)
         gg_note(run, "node '%s' drew its numbers once, and both sides were given those",
                 fed.items[i]);
     gg_status status = run_on_device(run, device, options->deterministic);
     if (status == GG_OK && run->complete)
-        GG_TRY(gg_reach_verdict(run, options->thorough, &record->verdict));
+        GG_TRY(compare_end_to_end(judge, depth, record));
     if (!run->passes)
         return status;
-    bool goes_on = status == GG_OK && run->complete && round == 0 && !gg_round_fails(record);
+    bool goes_on =
+        status == GG_OK && run->complete && round == 0 && !run->sample && !gg_round_fails(record);
     if (goes_on && fed.count)
         status = gg_run_unfed(run->passes, loaded, &trace);
     else if (goes_on && !options->no_reuse)

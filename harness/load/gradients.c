@@ -5,8 +5,6 @@
 #include "core/base/map.h"
 #include "reference/program/op.h"
 
-#include <math.h>
-
 // How the nodes of a model read each name.
 typedef struct {
     gg_arena *arena;
@@ -43,10 +41,7 @@ static bool is_parameter(const gg_loaded_case *loaded, const readings *r,
     if (!gg_is_real(it->tensor->type) || it->tensor->shape.rank == 0 ||
         gg_map_get(&r->statistics, it->name))
         return false;
-    for (int64_t i = 0; i < it->tensor->count; i++)
-        if (!isfinite(it->tensor->real[i]))
-            return false;
-    return true;
+    return gg_tensor_is_finite(it->tensor);
 }
 
 static gg_status check_glob(const gg_yaml *glob, const char *key, const gg_strings *names) {

@@ -3,6 +3,7 @@
 
 #include "core/base/error_list.h"
 #include "core/base/limit.h"
+#include "core/base/map.h"
 #include "core/formats/onnx.h"
 #include "harness/load/case_yaml.h"
 #include "reference/program/retype.h"
@@ -68,26 +69,40 @@ static gg_status check_room_to_draw(const gg_loaded_case *loaded) {
     double bytes = 0;
     for (int i = 0; loaded->sources && i < loaded->model.graph.input_count; i++)
         bytes += loaded->sources[i].idx ? 0 : (double)gg_shape_count(&loaded->sources[i].shape);
-    for (int i = 0; i < loaded->generated_count; i++)
-        bytes += (double)gg_shape_count(&loaded->generated[i].shape);
     bytes *= sizeof(gg_element);
+    for (int i = 0; i < loaded->generated_count; i++)
+        bytes += gg_tensor_bytes(loaded->dtype, gg_shape_count(&loaded->generated[i].shape));
     GG_TRY_AT(gg_limit_check(GG_LIMIT_MEMORY, bytes),
               "%s: its inputs and parameters alone need %.3g GiB", loaded->origin->place,
               bytes / 0x1p30);
     return GG_OK;
 }
 
+static gg_status draw_parameter(gg_loaded_case *loaded, const gg_source *source,
+                                gg_tensor **tensor) {
+    gg_arena *scratch = gg_arena_child(loaded->arena);
+    gg_tensor *wide;
+    GG_TRY(gg_source_draw(scratch, source, gg_key_name(loaded->key, "parameters"), &wide));
+    GG_TRY(gg_tensor_stored(wide, tensor));
+    gg_tensor_keep(loaded->arena, *tensor);
+    gg_arena_free(scratch);
+    return GG_OK;
+}
+
 // Last of all, since retyping decides what they are rounded to.
 static gg_status draw_parameters(gg_loaded_case *loaded) {
     gg_graph *graph = &loaded->model.graph;
+    gg_map sources = {0};
     for (int i = 0; i < loaded->generated_count; i++)
-        for (gg_initializer *it = graph->initializers;
-             it < graph->initializers + graph->initializer_count; it++)
-            if (gg_equal(it->name, loaded->generated[i].name)) {
-                loaded->generated[i].type = it->tensor->type;
-                GG_TRY(gg_source_draw(loaded->arena, &loaded->generated[i],
-                                      gg_key_name(loaded->key, "parameters"), &it->tensor));
-            }
+        gg_map_put(loaded->arena, &sources, loaded->generated[i].name, &loaded->generated[i]);
+    for (int i = 0; i < graph->initializer_count; i++) {
+        gg_initializer *it = &graph->initializers[i];
+        gg_source *source = gg_map_get(&sources, it->name);
+        if (!source)
+            continue;
+        source->type = it->tensor->type;
+        GG_TRY(draw_parameter(loaded, source, &it->tensor));
+    }
     return GG_OK;
 }
 

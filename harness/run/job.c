@@ -75,6 +75,7 @@ static gg_status judge_round(running_job *j, gg_arena *arena, int round) {
 static gg_status judge_plain_case(running_job *j) {
     gg_status status = GG_OK;
     gg_arena *arena = gg_arena_child(j->arena);
+    j->judge.releases = !j->options->dump && !j->options->watch;
     for (int round = 0; round < j->loaded.rounds && status == GG_OK && !j->tally.failed; round++) {
         status = judge_round(j, arena, round);
         gg_arena_free(arena);
@@ -210,7 +211,7 @@ static void add_commands(const running_job *j) {
 
 gg_status gg_run_job(const gg_job *job, gg_device *device, const gg_run_options *options,
                      gg_result *result) {
-    double start = gg_seconds_now();
+    double start = gg_seconds_now(), busy = device->seconds_busy;
     // So that freeing the result frees all, even if the job is left for want of memory.
     *result = (gg_result){0};
     running_job j = {.options = options,
@@ -232,6 +233,7 @@ gg_status gg_run_job(const gg_job *job, gg_device *device, const gg_run_options 
         gg_device_stop(device);
     add_commands(&j);
     gg_known_failures_apply(&options->known_failures, job->origin, result);
+    result->backend_seconds = device->seconds_busy - busy;
     result->seconds = gg_seconds_now() - start;
     gg_arena_free(j.arena);
     return status;

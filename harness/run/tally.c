@@ -133,7 +133,22 @@ static gg_outcome conclude(gg_tally *t) {
     return GG_OUTCOME_PASS;
 }
 
+static void report_sample(const gg_tally *t) {
+    gg_result *result = t->result;
+    const gg_sampling *seen = &result->sampled;
+    gg_result_remark(
+        result, &result->notes,
+        gg_format(t->arena,
+                  "sampled: %lld of %lld node checks took about %lld elements of each result, "
+                  "with its edges, last tiles and largest element, and the others all; that is "
+                  "%.3g%% of the elements. Nothing was compared end to end",
+                  (long long)seen->nodes, (long long)result->nodes_checked,
+                  (long long)result->sample, 100 * (double)seen->checked / (double)seen->of_all));
+}
+
 void gg_tally_finish(gg_tally *t, gg_status status) {
+    if (t->result->sampled.of_all)
+        report_sample(t);
     if (status != GG_OK && !(t->error_is_told && gg_is_backends_fault(status)))
         gg_result_say(t->result, "%s", gg_error_message());
     gg_outcome outcome = status == GG_CRASHED                   ? GG_OUTCOME_CRASH

@@ -38,8 +38,8 @@ static gg_status add_parameter(gg_module *m, const gg_initializer *it, bool is_s
         return GG_OK;
     gg_parameter_state *p = &m->state.parameters[m->state.parameter_count++];
     *p = (gg_parameter_state){.name = it->name, .trainable = trains, .is_statistic = is_statistic};
-    GG_TRY(gg_tensor_view(it->tensor, it->tensor->type == GG_FLOAT64 ? GG_FLOAT64 : GG_FLOAT32,
-                          &it->tensor->shape, &p->value));
+    GG_TRY(gg_tensor_convert(it->tensor, it->tensor->type == GG_FLOAT64 ? GG_FLOAT64 : GG_FLOAT32,
+                             &p->value));
     for (int k = 0; trains && k < gg_optimizer_moments(&m->config.loaded->training.optimizer); k++)
         GG_TRY(zeros_like(p->value, &p->moments[k]));
     if (trains) {

@@ -132,6 +132,11 @@ typedef struct gg_backend_model {
     const void *bytes; // a serialised ONNX ModelProto
     uint64_t size;
     int32_t exposed; // 1 if every intermediate is an output, 0 for a run as in production
+
+    // NULL unless the weights are too large for one protobuf, and `create` has set `takes_paths`.
+    // It then names a file with those bytes, whose external data lies beside it. Both files last
+    // until the session's first run has ended.
+    const char *path;
 } gg_backend_model;
 
 // One call of `run` or `gradients`. Its tensors are in host memory.
@@ -214,6 +219,8 @@ typedef struct gg_backend_info {
 
     // For a plug-in whose level depends on its options: the table to call from now on, or NULL.
     const struct gg_backend *table;
+
+    int32_t takes_paths; // 1 if `prepare` can load a model from its `path`
 } gg_backend_info;
 
 typedef struct gg_backend {

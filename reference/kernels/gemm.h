@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/machine.h"
 #include "core/tensor/dtype.h"
 
 #include <stdint.h>
@@ -27,8 +28,8 @@ void gg_gemm_plain(const gg_product *product);
 #define GG_NANOSECONDS_OF_A_TERM 0.05
 gg_status gg_gemm(const gg_product *product);
 
-// gg_gemm with the kernel for processors that have no vector fma, whatever this one has.
-gg_status gg_gemm_portable(const gg_product *product);
+// The same on one thread, with the kernel of an instruction set up to gg_widest_isa.
+gg_status gg_gemm_on(gg_isa isa, const gg_product *product);
 
 // On the elements of tensors of this type. Integers are exact, and wrap.
 gg_status gg_gemm_typed(gg_dtype type, const gg_product *product);

@@ -6,6 +6,7 @@
 #include "reference/kernels/elementwise.h"
 #include "reference/kernels/require.h"
 #include "reference/kernels/walk.h"
+#include "reference/program/axes.h"
 #include "reference/program/bound.h"
 #include "reference/program/formula.h"
 #include "reference/program/kinks.h"

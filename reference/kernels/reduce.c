@@ -13,6 +13,10 @@ gg_status gg_plan_axis(const gg_shape *shape, int64_t axis, bool onwards, gg_axi
     return GG_OK;
 }
 
+void gg_label_lanes(const gg_call *call, gg_axis_labels labels) {
+    gg_label_all_but(call, gg_along(call)->axes, labels);
+}
+
 gg_reduction gg_reduction_over(const gg_shape *shape, unsigned axes) {
     gg_reduction over = {*shape, *shape, axes, 1, 1};
     for (int axis = 0; axis < shape->rank; axis++)
@@ -161,6 +165,17 @@ gg_status gg_reduce_bound(const gg_call *call, gg_tensor **scale) {
         scale[0]->real[row] = error;
     }
     return GG_OK;
+}
+
+void gg_reduce_label(const gg_call *call, gg_axis_labels labels) {
+    const gg_reduction *over = call->plan;
+    bool keeps_axes = call->out[0]->shape.rank == over->shape.rank;
+    for (int axis = 0, place = 0; axis < over->shape.rank; axis++) {
+        bool is_reduced = over->axes >> axis & 1;
+        if (!is_reduced)
+            labels.in[0].of[axis] = labels.out[0].of[place] = place + 1;
+        place += keeps_axes || !is_reduced;
+    }
 }
 
 gg_value *gg_unreduce(gg_builder *b, const gg_backward *g, gg_value *reduced) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reference/kernels/walk.h"
+#include "reference/program/axes.h"
 #include "reference/program/formula.h"
 
 // The plan of an operator that works along one axis, or along all from that one on.
@@ -18,6 +19,9 @@ gg_status gg_plan_axis(const gg_shape *shape, int64_t axis, bool onwards, gg_axi
 static inline const gg_axis_plan *gg_along(const gg_call *call) {
     return call->plan;
 }
+
+// The `label` of such an operator.
+void gg_label_lanes(const gg_call *call, gg_axis_labels labels);
 
 typedef struct gg_reduction {
     gg_shape shape, kept; // the input's, and the same with size 1 on `axes`
@@ -59,6 +63,7 @@ typedef struct gg_reducer {
 gg_status gg_reduce_shape(gg_call *call, const gg_reducer *reducer);
 gg_status gg_reduce_forward(gg_call *call);
 gg_status gg_reduce_bound(const gg_call *call, gg_tensor **scale);
+void gg_reduce_label(const gg_call *call, gg_axis_labels labels);
 
 // In a gradient rule: the output or its cotangent, in a shape that broadcasts to the input's.
 gg_value *gg_unreduce(gg_builder *b, const gg_backward *g, gg_value *reduced);
@@ -72,4 +77,4 @@ gg_value *gg_norm_divisor(gg_builder *b, gg_value *norm);
     .attributes = {{"axes", GG_INT_LIST, .until = (version)},                                      \
                    {"keepdims", GG_INT, 1},                                                        \
                    {"noop_with_empty_axes", GG_INT, .since = (version)}},                          \
-    .forward = gg_reduce_forward
+    .forward = gg_reduce_forward, .label = gg_reduce_label

@@ -18,4 +18,4 @@ gg_status gg_softmax_upgrade(gg_builder *b, gg_expansion *e);
     .versions = {1, 11, 13}, .types = GG_FLOATS,                                                   \
     .inputs = {{"input", GG_T, .fills = &gg_logit_values}},                                        \
     .attributes = {{"axis", GG_INT, 1, .until = 13}, {"axis", GG_INT, -1, .since = 13}},           \
-    .upgrade = gg_softmax_upgrade
+    .upgrade = gg_softmax_upgrade, .label = gg_label_lanes

@@ -30,6 +30,10 @@ static gg_status concat_forward(gg_call *call) {
     return GG_OK;
 }
 
+static void concat_label(const gg_call *call, gg_axis_labels labels) {
+    gg_label_all_but(call, 1U << *(const int *)call->plan, labels);
+}
+
 static void concat_gradient(gg_builder *b, gg_backward *g) {
     const int *axis = g->call->plan;
     int64_t start = 0;
@@ -81,6 +85,7 @@ const gg_op gg_op_concat = {
     .forward = concat_forward,
     .gradient = concat_gradient,
     .bound = gg_bound_exact,
+    .label = concat_label,
     .upgrade = concat_upgrade,
     .fuzz = concat_fuzz,
 };

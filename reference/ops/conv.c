@@ -35,6 +35,15 @@ static gg_status conv_terms(const gg_call *call, gg_terms *terms) {
     return gg_square_terms(call, 1, terms);
 }
 
+// Groups tie the channels to their positions.
+static void conv_label(const gg_call *call, gg_axis_labels labels) {
+    labels.in[0].of[0] = labels.out[0].of[0] = 1;
+    if (gg_int(call, "group") != 1)
+        return;
+    labels.in[1].of[0] = labels.in[2].of[0] = labels.out[0].of[1] = 2;
+    labels.in[0].of[1] = labels.in[1].of[1] = GG_SUMMED_LABEL;
+}
+
 #define CONV_FAMILY                                                                                \
     .versions = {1, 11, 22}, .types = GG_FLOATS,                                                   \
     .inputs = {{"X", GG_T}, {"W", GG_T}, {"B", GG_T | GG_OPTIONAL}}, .bound = conv_bound,          \
@@ -68,6 +77,7 @@ const gg_op gg_op_conv = {
     .shape = conv_shape,
     .forward = conv_forward,
     .gradient = conv_gradient,
+    .label = conv_label,
     CONV_FAMILY,
     .fuzz = conv_fuzz,
 };

@@ -34,6 +34,16 @@ static void gather_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_take_slices_gradient(b, g->dy[0], &g->x[0]->shape, *axis, g->x[1]);
 }
 
+static void gather_label(const gg_call *call, gg_axis_labels labels) {
+    int axis = *(const int *)call->plan, after = axis + call->in[1]->shape.rank;
+    for (int place = 0; place < call->out[0]->shape.rank; place++) {
+        int *source = place < axis    ? &labels.in[0].of[place]
+                      : place < after ? &labels.in[1].of[place - axis]
+                                      : &labels.in[0].of[place - after + axis + 1];
+        *source = labels.out[0].of[place] = place + 1;
+    }
+}
+
 static void gather_fuzz(gg_fuzz *f) {
     gg_shape shape = gg_pick_shape(f, 1, 4);
     int axis = gg_fuzz_axis(f, shape.rank);
@@ -48,6 +58,7 @@ const gg_op gg_op_gather = {
     .shape = gather_shape,
     .forward = gather_forward,
     .gradient = gather_gradient,
+    .label = gather_label,
     GATHER,
     .fuzz = gather_fuzz,
 };

@@ -155,6 +155,15 @@ static gg_status gemm_terms(const gg_call *call, gg_terms *terms) {
     return multiply_add(call, squares, alpha * alpha, beta * beta, sums);
 }
 
+static void gemm_label(const gg_call *call, gg_axis_labels labels) {
+    int last = call->out[0]->shape.rank - 1, flip_b = gg_int(call, "transB") != 0;
+    gg_label_all_but(call, 0, labels);
+    labels.in[0].of[last] = flips_a(call) ? last : GG_SUMMED_LABEL;
+    labels.in[0].of[last - flips_a(call)] = GG_SUMMED_LABEL;
+    labels.in[1].of[flip_b] = GG_SUMMED_LABEL;
+    labels.in[1].of[!flip_b] = last + 1;
+}
+
 static void gemm_fuzz(gg_fuzz *f) {
     gg_fuzz_product p = gg_pick_gemm(f);
     if (f->version >= 29 && gg_pick_flag(f, "a stack")) {
@@ -189,6 +198,7 @@ const gg_op gg_op_gemm = {
     .gradient = gemm_gradient,
     .bound = gemm_bound,
     .terms = gemm_terms,
+    .label = gemm_label,
     .fuzz = gemm_fuzz,
     .fuzz_types = GG_WIDE_NUMBERS,
 };

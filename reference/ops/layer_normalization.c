@@ -25,6 +25,10 @@ static gg_status plan_layers(gg_call *call, bool uncentred) {
     return GG_OK;
 }
 
+static void label_rows(const gg_call *call, gg_axis_labels labels) {
+    gg_label_all_but(call, ((const gg_normalisation *)call->plan)->over.axes, labels);
+}
+
 #define LAYER_ATTRIBUTES(stash_types)                                                              \
     .attributes = {{"axis", GG_INT, -1},                                                           \
                    {"epsilon", GG_FLOAT, 1e-5},                                                    \
@@ -92,6 +96,7 @@ const gg_op gg_op_layer_normalization = {
     .gradient = layer_gradient,
     .is_formula = true,
     .bound = layer_bound,
+    .label = label_rows,
     LAYER_ATTRIBUTES("default|bfloat16"),
     .fuzz = layer_fuzz,
     .fuzz_types = GG_FLOATS & ~GG_TYPE_BIT(GG_FLOAT64), // ONNX allows no stash that wide
@@ -113,6 +118,7 @@ const gg_op gg_op_rms_normalization = {
     .versions = {23},
     .inputs = {{"X", GG_T}, {"scale", GG_REAL}},
     .shape = rms_shape,
+    .label = label_rows,
     GG_NORMALISATION_FAMILY,
     LAYER_ATTRIBUTES("default|float64"),
     .fuzz = rms_fuzz,

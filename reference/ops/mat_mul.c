@@ -99,6 +99,20 @@ static gg_status matmul_terms(const gg_call *call, gg_terms *terms) {
     return gg_square_terms(call, 1, terms);
 }
 
+static void matmul_label(const gg_call *call, gg_axis_labels labels) {
+    int batch = ((const matmul_plan *)call->plan)->batch.rank, rank = call->out[0]->shape.rank;
+    for (int axis = 0; axis < rank; axis++)
+        labels.out[0].of[axis] = axis + 1;
+    for (int k = 0; k < 2; k++) {
+        int *of = labels.in[k].of, last = call->in[k]->shape.rank - 1;
+        for (int axis = 0; axis < last - 1; axis++)
+            of[axis] = batch - (last - 1) + axis + 1;
+        of[MAX(last - k, 0)] = GG_SUMMED_LABEL;
+        if (last > 0)
+            of[last - 1 + k] = k ? rank : batch + 1;
+    }
+}
+
 static void matmul_fuzz(gg_fuzz *f) {
     gg_fuzz_product p = gg_pick_product(f, true);
     gg_fuzz_tensor *a = gg_fuzz_input(f, "A", p.a, &gg_summed_values);
@@ -115,6 +129,7 @@ const gg_op gg_op_mat_mul = {
     .gradient = matmul_gradient,
     .bound = matmul_bound,
     .terms = matmul_terms,
+    .label = matmul_label,
     .fuzz = matmul_fuzz,
     .fuzz_types = GG_WIDE_NUMBERS,
 };

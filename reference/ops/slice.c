@@ -49,6 +49,15 @@ static gg_status slice_shape(gg_call *call) {
     return GG_OK;
 }
 
+static void slice_label(const gg_call *call, gg_axis_labels labels) {
+    const slice_plan *plan = call->plan;
+    unsigned sliced = 0;
+    for (int axis = 0; axis < call->in[0]->shape.rank; axis++)
+        if (plan->step[axis] != 1 || call->out[0]->shape.dim[axis] != call->in[0]->shape.dim[axis])
+            sliced |= 1U << axis;
+    gg_label_all_but(call, sliced, labels);
+}
+
 static gg_status slice_forward(gg_call *call) {
     const slice_plan *plan = call->plan;
     int64_t strides[GG_MAX_RANK], offset = 0;
@@ -151,5 +160,6 @@ const gg_op gg_op_slice = {
     .forward = slice_forward,
     .gradient = slice_gradient,
     .bound = gg_bound_exact,
+    .label = slice_label,
     .fuzz = slice_fuzz,
 };

@@ -42,6 +42,12 @@ static void transpose_gradient(gg_builder *b, gg_backward *g) {
     g->dx[0] = gg_transpose(b, g->dy[0], inverse);
 }
 
+static void transpose_label(const gg_call *call, gg_axis_labels labels) {
+    const transpose_plan *plan = call->plan;
+    for (int axis = 0; axis < call->in[0]->shape.rank; axis++)
+        labels.in[0].of[plan->perm[axis]] = labels.out[0].of[axis] = axis + 1;
+}
+
 static void move_axis(int64_t *perm, int from, int to) {
     for (int step = to > from ? 1 : -1; from != to; from += step) {
         int64_t moved = perm[from];
@@ -81,6 +87,7 @@ const gg_op gg_op_transpose = {
     .forward = transpose_forward,
     .gradient = transpose_gradient,
     .bound = gg_bound_exact,
+    .label = transpose_label,
     .fuzz = transpose_fuzz,
     .fuzz_types = GG_MOVED_TYPES,
 };

@@ -1,6 +1,9 @@
 // The rounding bounds that many operators share.
 #include "reference/program/bound.h"
 
+#include "core/base/machine.h"
+#include "core/base/parallel.h"
+#include "reference/program/axes.h"
 #include "reference/program/execute.h"
 
 #include <float.h>
@@ -20,6 +23,28 @@ void gg_allow_flushed_half(const gg_call *call, gg_tensor **scale) {
             scale[0]->real[i] += gg_scale_allowing(y->type, FLT_MIN);
 }
 
+GG_VECTORISED static bool has_nan(const double *x, int64_t count) {
+    int64_t found = 0;
+    for (int64_t i = 0; i < count; i++)
+        found += isnan(x[i]);
+    return found;
+}
+
+// An infinite input makes a NaN of many a formula. The result's own size is left to go by.
+static gg_status fill_scales(gg_call *call, gg_tensor **scale) {
+    GG_TRY(call->op->bound(call, scale));
+    for (int k = 0; k < MAX(call->output_count, call->op->outputs); k++) {
+        if (!scale[k] || !has_nan(scale[k]->real, scale[k]->count))
+            continue;
+        for (int64_t i = 0; i < scale[k]->count; i++)
+            if (isnan(scale[k]->real[i]))
+                scale[k]->real[i] = gg_is_floating(call->out[k]->type)
+                                        ? gg_finite_magnitude(call->out[k]->real[i])
+                                        : 0;
+    }
+    return GG_OK;
+}
+
 gg_status gg_bound_scales(const gg_call *call, gg_tensor ***scales) {
     int slots = MAX(call->output_count, call->op->outputs);
     gg_tensor **scale = *scales = GG_NEW(call->arena, gg_tensor *, slots);
@@ -28,19 +53,17 @@ gg_status gg_bound_scales(const gg_call *call, gg_tensor ***scales) {
     bool any_elements = false;
     for (int k = 0; k < slots; k++)
         if (call->out[k]) {
-            GG_TRY(gg_tensor_create_in(call->arena, GG_FLOAT64, &call->out[k]->shape, &scale[k]));
-            any_elements |= scale[k]->count > 0;
+            GG_TRY(gg_tensor_allocate(GG_FLOAT64, &call->out[k]->shape, &scale[k]));
+            any_elements |= gg_tensor_keep(call->arena, scale[k])->count > 0;
         }
-    if (any_elements)
-        GG_TRY(call->op->bound(call, scale));
-    // An infinite input makes a NaN of many a formula. The result's own size is left to go by.
-    for (int k = 0; k < slots; k++)
-        for (int64_t i = 0; scale[k] && i < scale[k]->count; i++)
-            if (isnan(scale[k]->real[i])) {
-                double y = gg_is_floating(call->out[k]->type) ? call->out[k]->real[i] : 0;
-                scale[k]->real[i] = isfinite(y) ? fabs(y) : 0;
-            }
-    return GG_OK;
+    gg_call whole = *call;
+    return any_elements ? gg_call_in_parts(&whole, scale, fill_scales) : GG_OK;
+}
+
+// y += factor |x|, where x is finite.
+GG_VECTORISED static void add_magnitudes(double factor, const double *x, int64_t count, double *y) {
+    for (int64_t i = 0; i < count; i++)
+        y[i] += factor * gg_finite_magnitude(x[i]);
 }
 
 gg_status gg_bound_exact(const gg_call *call, gg_tensor **scale) {
@@ -52,8 +75,8 @@ gg_status gg_bound_exact(const gg_call *call, gg_tensor **scale) {
 gg_status gg_bound_rounded(const gg_call *call, gg_tensor **scale) {
     for (int k = 0; k < call->output_count; k++) {
         const gg_tensor *y = call->out[k];
-        for (int64_t i = 0; y && gg_is_floating(y->type) && i < y->count; i++)
-            scale[k]->real[i] = gg_finite_magnitude(y->real[i]);
+        if (y && gg_is_floating(y->type))
+            add_magnitudes(1, y->real, y->count, scale[k]->real);
     }
     return GG_OK;
 }
@@ -105,16 +128,27 @@ gg_status gg_bound_elementwise_plus_input(const gg_call *call, gg_tensor **scale
     return GG_OK;
 }
 
+typedef struct {
+    const double *x;
+    double *y;
+    bool square;
+} mapping;
+
+GG_VECTORISED static void map_chunk(void *context, int64_t first, int64_t end) {
+    const mapping m = *(mapping *)context;
+    for (int64_t i = first; i < end; i++)
+        m.y[i] = m.square ? m.x[i] * m.x[i] : fabs(m.x[i]);
+}
+
 static gg_status map_floats(gg_arena *arena, const gg_tensor *tensor, bool square,
                             const gg_tensor **mapped) {
     *mapped = tensor;
     if (!tensor || !tensor->real || !gg_is_floating(tensor->type))
         return GG_OK;
     gg_tensor *copy;
-    GG_TRY(gg_tensor_create_in(arena, tensor->type, &tensor->shape, &copy));
-    for (int64_t i = 0; i < tensor->count; i++)
-        copy->real[i] = square ? tensor->real[i] * tensor->real[i] : fabs(tensor->real[i]);
-    *mapped = copy;
+    GG_TRY(gg_tensor_allocate(tensor->type, &tensor->shape, &copy));
+    *mapped = gg_tensor_keep(arena, copy);
+    gg_in_chunks(tensor->count, map_chunk, &(mapping){tensor->real, copy->real, square});
     return GG_OK;
 }
 
@@ -143,9 +177,8 @@ gg_status gg_bound_sum(const gg_call *call, int64_t terms, gg_tensor **scale) {
         return GG_OK;
     double *magnitudes, growth = gg_sum_growth(call, terms);
     GG_TRY(sum_again(call, false, &magnitudes));
-    for (int64_t i = 0; i < y->count; i++)
-        scale[0]->real[i] =
-            gg_finite_magnitude(magnitudes[i]) + growth * gg_finite_magnitude(y->real[i]);
+    add_magnitudes(1, magnitudes, y->count, scale[0]->real);
+    add_magnitudes(growth, y->real, y->count, scale[0]->real);
     return GG_OK;
 }
 

@@ -1,6 +1,8 @@
 // One kernel: shape rule, allocation, arithmetic.
 #include "reference/program/execute.h"
 
+#include "reference/program/axes.h"
+
 #include <sys/param.h>
 
 static int output_slots(const gg_call *call) {
@@ -33,6 +35,14 @@ static void wrap_integers(gg_tensor *tensor) {
     gg_wrap_each(tensor->type, tensor->integer, tensor->count);
 }
 
+static gg_status forward(gg_call *call, gg_tensor **outputs) {
+    GG_TRY(call->op->forward(call));
+    for (int i = 0; i < output_slots(call); i++)
+        if (outputs[i])
+            wrap_integers(outputs[i]);
+    return GG_OK;
+}
+
 static gg_status run(gg_call *call) {
     GG_TRY(gg_call_shape(call));
     if (call->op->flags & GG_OP_RELABEL) {
@@ -44,15 +54,10 @@ static gg_status run(gg_call *call) {
     for (int i = 0; i < output_slots(call); i++)
         if (call->out[i]) {
             any_elements |= call->out[i]->count > 0;
-            GG_TRY(gg_tensor_create_in(call->arena, call->out[i]->type, &call->out[i]->shape,
-                                       &call->out[i]));
+            GG_TRY(gg_tensor_allocate(call->out[i]->type, &call->out[i]->shape, &call->out[i]));
+            gg_tensor_keep(call->arena, call->out[i]);
         }
-    if (any_elements)
-        GG_TRY(call->op->forward(call));
-    for (int i = 0; i < output_slots(call); i++)
-        if (call->out[i])
-            wrap_integers(call->out[i]);
-    return GG_OK;
+    return any_elements ? gg_call_in_parts(call, call->out, forward) : GG_OK;
 }
 
 static gg_status run_like(gg_arena *arena, const gg_call *model, const gg_tensor *const *inputs,
@@ -61,6 +66,7 @@ static gg_status run_like(gg_arena *arena, const gg_call *model, const gg_tensor
     gg_call_allocate(call, arena);
     for (int i = 0; i < call->input_count; i++)
         call->in[i] = inputs[i];
+    GG_TRY(gg_tensors_widen(arena, (gg_tensor **)call->in, call->input_count));
     return run(call);
 }
 

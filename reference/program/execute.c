@@ -75,6 +75,7 @@ static gg_status step(gg_arena *arena, const gg_pass *pass, const gg_operation *
         if (kernel->inputs[i] && !(inputs[i] = settled(kernel, i)))
             GG_TRY(fetch(pass, kernel->inputs[i], &inputs[i]));
     gg_tensor **used = gg_arena_copy(arena, inputs, kernel->input_count, sizeof(gg_tensor *));
+    GG_TRY(gg_tensors_widen(arena, used, kernel->input_count));
     if (pass->prepare)
         GG_TRY(pass->prepare(pass->context, arena, kernel, used));
     gg_call call;
@@ -94,18 +95,46 @@ static gg_status step(gg_arena *arena, const gg_pass *pass, const gg_operation *
     return GG_OK;
 }
 
-static gg_status run(const schedule *s, gg_tensor **results) {
+typedef struct {
+    int index, after; // the kernel with that number
+} delivery;
+
+static int by_time(const void *left, const void *right) {
+    const delivery *a = left, *b = right;
+    return a->after != b->after ? a->after - b->after : a->index - b->index;
+}
+
+static gg_status hand_over(const gg_pass *pass, int index, gg_tensor **results) {
+    gg_value *value = pass->wanted[index];
+    gg_tensor *held;
+    GG_TRY(fetch(pass, value, &held));
+    GG_TRY(gg_tensor_widened(held, &results[index]));
+    if (!pass->deliver)
+        return GG_OK;
+    gg_status status = pass->deliver(pass->recipient, index, results[index]);
+    gg_tensors_release(&results[index], 1);
+    if (--value->readers == 0)
+        gg_tensors_release(&value->held, 1);
+    return status;
+}
+
+static gg_status run(schedule *s, gg_tensor **results) {
+    const gg_pass *pass = s->pass;
+    delivery *next = GG_NEW(&s->arena, delivery, pass->wanted_count), *end = next;
+    for (int i = 0; i < pass->wanted_count; i++)
+        if (pass->wanted[i])
+            *end++ = (delivery){i, pass->wanted[i]->producer ? pass->wanted[i]->producer->id : -1};
+    qsort(next, (size_t)(end - next), sizeof *next, by_time);
     for (int k = 0; k < s->kernel_count; k++) {
         gg_arena arena = {0};
-        gg_status status = step(&arena, s->pass, s->kernels[k]);
+        gg_status status = step(&arena, pass, s->kernels[k]);
         gg_arena_free(&arena);
         GG_TRY(status);
+        while (next < end && next->after <= s->kernels[k]->id)
+            GG_TRY(hand_over(pass, next++->index, results));
     }
-    for (int i = 0; i < s->pass->wanted_count; i++)
-        if (s->pass->wanted[i]) {
-            GG_TRY(fetch(s->pass, s->pass->wanted[i], &results[i]));
-            gg_tensor_retain(results[i]);
-        }
+    while (next < end)
+        GG_TRY(hand_over(pass, next++->index, results));
     return GG_OK;
 }
 

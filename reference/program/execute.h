@@ -3,7 +3,7 @@
 
 #include "reference/program/program.h"
 
-// Runs one kernel on these inputs. The call and its outputs live in `arena`.
+// Runs one kernel on these inputs, which may be packed. The call and its outputs live in `arena`.
 gg_status gg_evaluate(gg_arena *arena, const gg_operation *kernel, gg_tensor *const *inputs,
                       gg_call *call);
 
@@ -35,11 +35,16 @@ typedef struct gg_pass {
     gg_status (*load)(void *context, const gg_value *value, gg_tensor **tensor);
     void *context;
 
+    // Optional: is shown each wanted value as soon as it is there. The pass then keeps none, and
+    // gives no results.
+    gg_status (*deliver)(void *recipient, int index, gg_tensor *result);
+    void *recipient;
+
     bool reuse_known; // take all that tracing computed, not just what decides shapes
 } gg_pass;
 
 // Runs the kernels that the wanted values need, releasing each tensor after its last use. The
-// caller holds a reference to each result. One program runs one pass at a time.
+// caller holds a reference to each result, and none is packed. One program runs one pass at a time.
 gg_status gg_execute(const gg_pass *pass, gg_tensor **results);
 
 // The elements of a value while its program is traced. Arithmetic on shapes and constants is

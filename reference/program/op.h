@@ -65,6 +65,7 @@ typedef struct gg_call {
     bool exact_sums;       // a bound is to leave out what accumulators add; see bound.h
 } gg_call;
 
+struct gg_axis_labels;
 struct gg_builder;
 struct gg_backward;
 struct gg_expansion;
@@ -106,6 +107,9 @@ typedef struct gg_op {
 
     // Fills the scale of each output's rounding error; see bound.h.
     gg_status (*bound)(const gg_call *call, gg_tensor **scale);
+
+    // Set if it falls apart along some axes, unless it is elementwise; see axes.h.
+    void (*label)(const gg_call *call, struct gg_axis_labels labels);
 
     // Set if it is usually computed in several steps, whose results a half type may round.
     bool is_formula;

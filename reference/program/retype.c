@@ -82,6 +82,18 @@ static gg_status retype_tensor(retyping *r, gg_tensor **tensor) {
     return GG_OK;
 }
 
+static gg_status retype_weights(retyping *r, gg_tensor **tensor) {
+    if ((*tensor)->type != r->from)
+        return GG_OK;
+    gg_tensor *wide;
+    GG_TRY(gg_tensor_convert(*tensor, r->to, &wide));
+    gg_status status = gg_tensor_stored(wide, tensor);
+    gg_tensor_release(wide);
+    GG_TRY(status);
+    gg_tensor_keep(r->arena, *tensor);
+    return GG_OK;
+}
+
 static void retype_ports(const retyping *r, gg_port *ports, int count) {
     for (int i = 0; i < count; i++)
         if (ports[i].type == r->from && !gg_map_get(&r->kept, ports[i].name))
@@ -146,7 +158,7 @@ static gg_status retype_graph(retyping *r, gg_graph *graph) {
     retype_ports(r, graph->outputs, graph->output_count);
     for (int i = 0; i < graph->initializer_count; i++)
         if (!gg_map_get(&r->kept, graph->initializers[i].name))
-            GG_TRY(retype_tensor(r, &graph->initializers[i].tensor));
+            GG_TRY(retype_weights(r, &graph->initializers[i].tensor));
     for (int i = 0; i < graph->node_count; i++)
         if (!gives_kept(r, &graph->nodes[i]))
             GG_TRY(retype_node(r, &graph->nodes[i]));

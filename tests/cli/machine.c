@@ -40,7 +40,7 @@ Test(machine, a_case_that_cannot_fit_is_refused_with_its_size) {
     setenv("GRADGATE_MAX_MEMORY", "20000000", 1);
     gg_test_run run = GG_GRADGATE("run", gg_test_write("c.yaml", outer_product), "-b", "cpu");
     GG_ASSERT_EXIT(run, 2);
-    GG_ASSERT_HAS(gg_test_text(first_result(&run), "message"), "it needs about 0.07");
+    GG_ASSERT_HAS(gg_test_text(first_result(&run), "message"), "it needs about 0.08");
     GG_ASSERT_HAS(gg_test_text(first_result(&run), "message"), "GRADGATE_MAX_MEMORY");
 }
 

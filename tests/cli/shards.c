@@ -11,6 +11,8 @@ static void assert_same_results(const gg_test_run *whole, const gg_test_run *mer
     for (size_t i = 0; i < json_array_size(expected); i++) {
         json_object_del(json_array_get(expected, i), "seconds");
         json_object_del(json_array_get(actual, i), "seconds");
+        json_object_del(json_array_get(expected, i), "backend_seconds");
+        json_object_del(json_array_get(actual, i), "backend_seconds");
     }
     cr_assert(json_equal(expected, actual), "%s%s", merged->out, merged->err);
     cr_assert_str_eq(gg_test_text(gg_test_result(merged, "tanh"), "culprit.op"), "Tanh");

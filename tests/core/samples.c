@@ -35,8 +35,9 @@ bool gg_same_real(double a, double b) {
 void gg_assert_same_tensor(const gg_tensor *actual, const gg_tensor *expected) {
     bool same = actual->type == expected->type && gg_shape_equal(&actual->shape, &expected->shape);
     for (int64_t i = 0; same && i < actual->count; i++)
-        same = gg_is_floating(actual->type) ? gg_same_real(actual->real[i], expected->real[i])
-                                            : actual->integer[i] == expected->integer[i];
+        same = gg_is_floating(actual->type)
+                   ? gg_same_real(gg_tensor_at(actual, i), gg_tensor_at(expected, i))
+                   : actual->integer[i] == expected->integer[i];
     cr_assert(same, "%s\nis not\n%s", gg_tensor_spelled(actual), gg_tensor_spelled(expected));
 }
 

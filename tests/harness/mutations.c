@@ -62,7 +62,7 @@ static gg_status mutate_tensor(mutator *m, gg_tensor **tensor) {
     GG_TRY(gg_shape_check(&shape));
     GG_TRY(gg_tensor_create_in(m->arena, old->type, &shape, tensor));
     for (int64_t i = 0; old->count && i < (*tensor)->count; i++)
-        (*tensor)->elements[i] = old->elements[i % old->count];
+        (*tensor)->elements[i] = gg_tensor_element(old, i % old->count);
     if (element) {
         int64_t *integer = &(*tensor)->integer[choose(m, old->count)];
         *integer = other_integer(m, *integer);

@@ -22,7 +22,6 @@ static gg_matrix operand(gg_arena *arena, gg_key key, const char *name, int64_t 
 
 // C starts with values, and its padding must keep them.
 static void expect_same_bits(gg_key key, int64_t m, int64_t n, int64_t k) {
-    gg_status (*const blocked[])(const gg_product *) = {gg_gemm, gg_gemm_portable};
     for (int flips = 0; flips < 4; flips++) {
         gg_arena arena = {0};
         int64_t count = (m + 1) * (n + PADDING);
@@ -35,9 +34,9 @@ static void expect_same_bits(gg_key key, int64_t m, int64_t n, int64_t k) {
                               expected,
                               n + PADDING};
         gg_gemm_plain(&product);
-        for (int i = 0; i < GG_COUNT(blocked); i++) {
+        for (int i = 0; i <= (int)gg_widest_isa() + 1; i++) {
             product.c = normals(&arena, key, "c", count);
-            cr_assert_eq(blocked[i](&product), GG_OK);
+            cr_assert_eq(i ? gg_gemm_on((gg_isa)(i - 1), &product) : gg_gemm(&product), GG_OK);
             cr_assert(
                 !memcmp((char *)product.c, (char *)expected, (size_t)count * sizeof *expected),
                 "kernel %d differs at m=%d n=%d k=%d, transposes %d", i, (int)m, (int)n, (int)k,

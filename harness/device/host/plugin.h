@@ -17,6 +17,7 @@ typedef struct gg_plugin {
     bool created;
     gg_backend_info info;
     gg_backend_error error;
+    double seconds;             // that its kernels and sessions have taken for this request
     struct gg_session *session; // of a model, between two calls
     struct gg_trained *trained; // the parameters of a training run
     int trained_count;

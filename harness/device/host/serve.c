@@ -104,6 +104,7 @@ static gg_status serve_open(gg_arena *arena, gg_plugin *plugin, gg_channel *chan
     gg_channel_put(channel, plugin->info.alignment > 1);
     gg_channel_put(channel, table->arithmetic != NULL);
     gg_channel_put(channel, plugin->info.recovers != 0);
+    gg_channel_put(channel, plugin->info.takes_paths != 0);
     return GG_OK;
 }
 
@@ -130,7 +131,9 @@ static gg_status dispatch(gg_arena *arena, gg_plugin *plugin, gg_channel *channe
 
 void gg_plugin_serve(gg_plugin *plugin, gg_channel *channel) {
     gg_arena arena = {0};
+    plugin->seconds = 0;
     gg_status status = dispatch(&arena, plugin, channel);
+    channel->busy = (uint64_t)(plugin->seconds * 1e9);
     if (status == GG_OK && channel->broken)
         status = GG_FAIL(GG_SYSTEM, "there is no shared memory for the backend's results");
     if (status != GG_OK)

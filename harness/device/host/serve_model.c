@@ -1,6 +1,7 @@
 // Graph-level requests: prepare a model, run it, and perhaps ask for its gradients.
 #include "harness/device/host/plugin.h"
 
+#include "core/base/machine.h"
 #include "core/base/text.h"
 
 typedef struct {
@@ -29,8 +30,10 @@ static gg_backend_tensor *give_result(gg_backend_run *run, int32_t index, int32_
         return NULL;
     gg_status status = gg_dtype_supported(type) ? gg_plugin_shape(rank, dims, &shape)
                                                 : GG_FAIL(GG_INVALID, "there is no type %d", type);
+    double start = gg_seconds_now();
     if (status == GG_OK)
         status = make_buffer(c, (gg_dtype)type, &shape, NULL, &c->results[index]);
+    c->plugin->seconds -= gg_seconds_now() - start;
     c->is_out_of_memory |= status == GG_SYSTEM;
     if (status == GG_OK)
         return gg_arena_copy(c->arena, &c->results[index]->view, 1, sizeof(gg_backend_tensor));
@@ -117,6 +120,8 @@ gg_status gg_serve_model(gg_arena *arena, gg_plugin *plugin, gg_channel *channel
         size_t size;
         model.bytes = gg_channel_get_bytes(channel, &size);
         model.size = size;
+        const char *path = gg_channel_get_text(channel, arena);
+        model.path = path[0] ? path : NULL;
         model.exposed = (int32_t)gg_channel_get(channel);
     }
     run->input_names = read_names(arena, channel, &run->input_count);
@@ -129,6 +134,7 @@ gg_status gg_serve_model(gg_arena *arena, gg_plugin *plugin, gg_channel *channel
     GG_TRY(
         read_tensors(&backward, channel, backward.run.cotangent_count, &backward.run.cotangents));
 
+    double start = gg_seconds_now();
     if (!reuses)
         GG_TRY(prepare(plugin, model, keeps));
     if (!plugin->session)
@@ -142,6 +148,7 @@ gg_status gg_serve_model(gg_arena *arena, gg_plugin *plugin, gg_channel *channel
         status = invoke(&backward, table->gradients, "gradients", session);
     if (!keeps)
         gg_session_end(plugin);
+    plugin->seconds += gg_seconds_now() - start;
     GG_TRY(status);
     gg_reply_begin(channel, GG_OK);
     gg_channel_put(channel, has_autodiff);

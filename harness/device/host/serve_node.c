@@ -2,6 +2,7 @@
 // harness's numbers, and so does the state that `forward` saves.
 #include "harness/device/host/plugin.h"
 
+#include "core/base/machine.h"
 #include "core/formats/onnx.h"
 #include "core/tensor/codec.h"
 #include "reference/program/op.h"
@@ -286,7 +287,10 @@ static gg_backend_tensor *give_result(gg_backend_call *call, int32_t index, int3
     request *r = (request *)call;
     if (index < 0 || index >= r->result_count || r->result_ids[index] < 0)
         return NULL;
+    double start = gg_seconds_now();
     gg_status status = make_result(r, index, rank, dims);
+    if (r->layout == GG_LAYOUT_PLAIN)
+        r->plugin->seconds -= gg_seconds_now() - start;
     if (status == GG_OK)
         return hand_over(r, r->results[index]);
     r->is_out_of_memory = status == GG_SYSTEM;
@@ -306,6 +310,7 @@ static gg_status invoke(request *r, bool backward) {
         r->call.outputs = views + r->node.input_count;
         r->call.cotangents = r->call.outputs + r->node.output_count;
     }
+    double start = gg_seconds_now();
     gg_status status = gg_plugin_status(
         plugin,
         (backward ? plugin->table.backward : plugin->table.forward)(plugin->instance, &r->call),
@@ -313,6 +318,8 @@ static gg_status invoke(request *r, bool backward) {
     if (status == GG_OK && plugin->table.wait)
         status =
             gg_plugin_status(plugin, plugin->table.wait(plugin->instance, &plugin->error), "wait");
+    if (r->layout == GG_LAYOUT_PLAIN)
+        plugin->seconds += gg_seconds_now() - start;
     if (!backward && r->layout == GG_LAYOUT_PLAIN && r->node.wants_gradient) {
         release_saved(plugin, &r->slots[r->state].saved);
         r->slots[r->state].saved = r->call.saved;

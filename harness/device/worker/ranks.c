@@ -145,16 +145,14 @@ gg_status gg_ranks_start(gg_arena *arena, const gg_device *like, int count, gg_r
     const char *missing = gg_ranks_missing(arena, like->backend);
     if (missing)
         return GG_FAIL(GG_UNSUPPORTED, "%s", missing);
-    char *folder =
-        gg_format(arena, "%s/gradgate-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    if (!mkdtemp(folder))
-        return GG_FAIL(GG_SYSTEM, "%s: %s", folder, strerror(errno));
+    gg_arena *meeting = gg_arena_child(arena);
+    const char *folder;
+    GG_TRY(gg_folder_borrow(meeting, &folder));
     const char *path = gg_format(arena, "%s/ranks", folder);
     int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
     gg_status status = gather(arena, like, count, path, listener, ranks);
     close(listener);
-    unlink(path);
-    rmdir(folder);
+    gg_arena_free(meeting);
     return status;
 }
 

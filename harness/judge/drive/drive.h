@@ -11,7 +11,7 @@ typedef struct gg_driver {
     // The rest are optional. `reconsider` replaces attempts that are `provisional` and fail.
     gg_status (*reconsider)(void *context, gg_arena *arena, const gg_operation *operation,
                             gg_tensor *const *inputs, gg_node_outputs *attempts);
-    gg_status (*begin_backward)(void *context);
+    gg_status (*approach)(void *context, int position); // of a top-level operation
     void (*release)(void *context, const gg_value *value);
     gg_tensor **kept;    // by value: gets all that the walk passes on
     bool quiet_fallback; // what the backend is not asked for is no fallback

@@ -28,7 +28,7 @@ static gg_status other_values(gg_arena *arena, const gg_operation *node, int ind
     GG_TRY(gg_tensor_create_in(arena, own->type, &own->shape, other));
     for (int64_t i = 0; i < own->count; i++)
         if (is_floating)
-            (*other)->real[i] = gg_round(own->type, own->real[i] / 2);
+            (*other)->real[i] = gg_round(own->type, gg_tensor_at(own, i) / 2);
         else
             (*other)->integer[i] = own->integer[i] - own->integer[i] / 2;
     return GG_OK;

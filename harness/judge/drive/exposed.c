@@ -3,9 +3,11 @@
 // judged on that. What the exposed model gave is then judged with the nodes before it.
 #include "harness/judge/drive/exposed.h"
 
+#include "core/base/limit.h"
 #include "harness/judge/part.h"
 
 #include <limits.h>
+#include <math.h>
 
 gg_exposure gg_exposure_start(gg_passes *passes) {
     gg_arena *arena = passes->run->arena;
@@ -57,15 +59,68 @@ static bool feed_back(const gg_exposure *e, gg_exported *exported, gg_tensor ***
     return fed.count > 0;
 }
 
+// A runtime's time grows faster than the number of outputs, so a small node has a least cost too.
+void gg_choose_stretch(gg_exposure *e, const gg_model_pass *pass, gg_operation **first) {
+    enum { MOST_NODES = 2048 };
+    const gg_operations *all = &pass->request.operations;
+    double most = (double)gg_limit_value(GG_LIMIT_EXPOSED), elements = 0;
+    e->stretch = (gg_operations){first, 0};
+    while (first + e->stretch.count < all->items + all->count && elements < most) {
+        const gg_operation *operation = first[e->stretch.count++];
+        double own = 0;
+        for (int i = 0; i < operation->input_count + operation->output_count; i++) {
+            const gg_value *value = gg_operation_value(operation, i);
+            if (value && (i >= operation->input_count || value->given))
+                own += (double)gg_shape_count(&value->shape);
+        }
+        elements += fmax(own, most / MOST_NODES);
+    }
+}
+
+// Weights and axes that the model computes from constants become initializers.
+static gg_status export_part(const gg_passes *passes, const gg_model_pass *pass, gg_operations part,
+                             gg_exported *exported, gg_tensor ***inputs) {
+    gg_arena *arena = passes->run->arena;
+    gg_value **fed = NULL;
+    gg_export request = pass->request;
+    request.operations = part;
+    request.inputs.count = 0;
+    for (int k = 0; k < part.count; k++)
+        for (int i = 0; i < part.items[k]->input_count; i++) {
+            gg_value *value = part.items[k]->inputs[i];
+            if (value && !gg_is_initializer(passes, pass, value) &&
+                !(value->producer && value->producer->id >= part.items[0]->id) &&
+                part.items[k]->role != GG_BACKWARD)
+                GG_PUSH(arena, fed, request.inputs.count, value);
+        }
+    request.inputs.items = fed;
+    GG_TRY(gg_export_pass(passes, &request, exported, inputs));
+    gg_graph *graph = &exported->model.graph;
+    int kept = 0;
+    for (int i = 0; i < graph->input_count; i++)
+        if (gg_is_initializer(passes, pass, exported->inputs[i])) {
+            GG_PUSH(arena, graph->initializers, graph->initializer_count,
+                    (gg_initializer){graph->inputs[i].name, (*inputs)[i]});
+        } else {
+            (*inputs)[kept] = (*inputs)[i];
+            graph->inputs[kept++] = graph->inputs[i];
+        }
+    graph->input_count = kept;
+    return GG_OK;
+}
+
 gg_status gg_expose(gg_exposure *e, gg_model_pass *pass) {
     gg_passes *passes = e->passes;
     gg_device_run *run = passes->run;
     gg_exported exported;
     gg_tensor **inputs;
     e->visited = (gg_operations){0};
-    GG_TRY(gg_export_pass(passes, &pass->request, &exported, &inputs));
+    GG_TRY(e->stretch.count == pass->request.operations.count
+               ? gg_export_pass(passes, &pass->request, &exported, &inputs)
+               : export_part(passes, pass, e->stretch, &exported, &inputs));
     const gg_graph *graph = &exported.model.graph;
-    gg_model_call call = {.model = &exported.model, .exposed = true, .inputs = inputs};
+    gg_model_call call = {
+        .model = &exported.model, .exposed = true, .may_pack = true, .inputs = inputs};
     GG_TRY(gg_device_run_model(run->arena, passes->device, &call));
     run->own_autodiff |= pass == &passes->forward && call.has_autodiff;
     pass->is_one_node = graph->node_count == 1;
@@ -93,29 +148,6 @@ static const gg_model_pass *pass_of(const gg_passes *passes, const gg_operation 
                                                                       : &passes->forward;
 }
 
-// Weights and axes that the model computes from constants become initializers.
-static gg_status export_alone(const gg_passes *passes, const gg_operation *operation,
-                              gg_exported *exported, gg_tensor ***inputs) {
-    gg_arena *arena = passes->run->arena;
-    const gg_model_pass *pass = pass_of(passes, operation);
-    gg_value **fed = GG_NEW(arena, gg_value *, operation->input_count);
-    gg_export request = pass->request;
-    request.operations = (gg_operations){(gg_operation **)&operation, 1};
-    request.inputs = (gg_values){fed, 0};
-    for (int i = 0; i < operation->input_count; i++)
-        if (operation->inputs[i] && !gg_is_initializer(passes, pass, operation->inputs[i]))
-            fed[request.inputs.count++] = operation->inputs[i];
-    GG_TRY(gg_export_pass(passes, &request, exported, inputs));
-    gg_graph *graph = &exported->model.graph;
-    while (graph->input_count &&
-           gg_is_initializer(passes, pass, exported->inputs[graph->input_count - 1])) {
-        int last = --graph->input_count;
-        GG_PUSH(arena, graph->initializers, graph->initializer_count,
-                (gg_initializer){graph->inputs[last].name, (*inputs)[last]});
-    }
-    return GG_OK;
-}
-
 static bool computes_from_inputs(const gg_passes *passes, const gg_operation *operation) {
     bool any = false;
     for (int i = 0; i < operation->output_count; i++)
@@ -130,9 +162,12 @@ static void run_alone(gg_exposure *e, gg_arena *arena, const gg_operation *opera
     gg_exported exported;
     gg_tensor **inputs;
     *attempts = (gg_node_outputs){0};
-    if (e->has_hung || export_alone(e->passes, operation, &exported, &inputs) != GG_OK)
+    if (e->has_hung ||
+        export_part(e->passes, pass_of(e->passes, operation),
+                    (gg_operations){(gg_operation **)&operation, 1}, &exported, &inputs) != GG_OK)
         return;
-    gg_model_call call = {.model = &exported.model, .exposed = true, .inputs = inputs};
+    gg_model_call call = {
+        .model = &exported.model, .exposed = true, .may_pack = true, .inputs = inputs};
     gg_status status = gg_try_model(arena, e->passes, &call);
     e->has_hung = status == GG_TIMED_OUT;
     gg_attempt attempt = {.how = "",

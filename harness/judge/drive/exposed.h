@@ -10,14 +10,18 @@ typedef struct gg_exposure {
     gg_tensor **exposed, **checked;
     const char **faults;
 
-    gg_operations visited; // of the current pass
+    gg_operations stretch; // of the current pass, which is exposed a part at a time
+    gg_operations visited; // of that stretch
     int nodes_alone;
     bool has_hung; // so no more nodes are run alone
 } gg_exposure;
 
 gg_exposure gg_exposure_start(gg_passes *passes);
 
-// Runs the pass's model with every value as an output.
+// Moves on to the stretch that starts at this operation of the pass.
+void gg_choose_stretch(gg_exposure *e, const gg_model_pass *pass, gg_operation **first);
+
+// Runs the stretch as a model with every value as an output.
 gg_status gg_expose(gg_exposure *e, gg_model_pass *pass);
 
 // A gg_driver's `run` and `reconsider`, with the exposure as their context.

@@ -70,15 +70,16 @@ static bool ends_only_the_run(gg_status status) {
 
 // If the model does not run with its values exposed but does without, each node is run alone. So is
 // each node of a backward model that the backend refuses, and the reference does the rest.
-static gg_status begin_pass(gg_exposure *e, gg_model_pass *pass) {
+static gg_status begin_stretch(gg_exposure *e, gg_model_pass *pass, gg_operation **first) {
     gg_passes *passes = e->passes;
     gg_device_run *run = passes->run;
     if (!run->node_checks)
         return GG_OK;
+    gg_choose_stretch(e, pass, first);
     gg_status status = gg_expose(e, pass);
-    pass->is_checked = status == GG_OK;
-    if (!ends_only_the_run(status))
-        return status;
+    pass->is_checked = status == GG_OK || pass->refusal == GG_UNSUPPORTED;
+    if (!ends_only_the_run(status) || pass->refusal)
+        return ends_only_the_run(status) ? GG_OK : status;
     gg_saved_error error = gg_error_save(run->arena);
     gg_model_call call = pass->production.call;
     pass->refusal = gg_device_run_model(run->arena, passes->device, &call);
@@ -95,22 +96,39 @@ static gg_status begin_pass(gg_exposure *e, gg_model_pass *pass) {
     return ends_only_the_run(pass->refusal) ? GG_OK : pass->refusal;
 }
 
-static gg_status begin_backward(void *context) {
-    gg_exposure *e = context;
+static gg_status begin_backward(gg_exposure *e) {
     gg_passes *passes = e->passes;
     gg_model_pass *pass = &passes->backward;
     if (passes->run->own_autodiff || passes->forward.refusal)
         return GG_OK;
     pass->refusal = plan_backward_production(passes);
     pass->error = gg_error_save(passes->run->arena);
-    return pass->refusal == GG_OK            ? begin_pass(e, pass)
+    return pass->refusal == GG_OK ? begin_stretch(e, pass, pass->request.operations.items)
            : pass->refusal == GG_UNSUPPORTED ? GG_OK
                                              : pass->refusal;
+}
+
+// After a stray value, the reference takes over.
+static gg_status approach(void *context, int position) {
+    gg_exposure *e = context;
+    gg_passes *passes = e->passes;
+    const gg_traced_case *traced = passes->run->traced;
+    gg_operation **next = traced->program->top.items + position;
+    if (position == traced->model_operations)
+        return begin_backward(e);
+    gg_model_pass *pass =
+        position < traced->model_operations ? &passes->forward : &passes->backward;
+    if (next != e->stretch.items + e->stretch.count || !pass->is_checked || passes->stray.value)
+        return GG_OK;
+    GG_TRY(begin_stretch(e, pass, next));
+    return passes->forward.refusal == GG_UNSUPPORTED ? GG_UNSUPPORTED : GG_OK;
 }
 
 static gg_status run_in_production(gg_passes *passes, gg_model_pass *pass) {
     gg_model_call *call = &pass->production.call;
     gg_status status = pass->refusal;
+    if (status == GG_OK && passes->run->sample)
+        return GG_OK;
     if (status == GG_OK)
         status = gg_device_run_model(passes->run->arena, passes->device, call);
     else
@@ -269,11 +287,15 @@ static gg_status finish_forward(gg_passes *passes) {
     if (run->own_autodiff || !run->node_checks)
         ask_for_own_gradients(passes);
     GG_TRY(run_in_production(passes, pass));
-    if (run->own_autodiff && call->differentiated.count && !call->has_autodiff)
+    if (run->own_autodiff && call->differentiated.count && !call->has_autodiff && !run->sample)
         return GG_FAIL(GG_UNSUPPORTED, "the backend has no gradients for this model");
     run->own_autodiff |= !run->node_checks && call->has_autodiff;
     gg_mark_as_run(run, &pass->request.operations);
-    leave_other_masks(passes);
+    if (run->sample)
+        gg_note(run, "under --sample, the model does not run as in production, so what the backend "
+                     "fuses only there is not checked");
+    else
+        leave_other_masks(passes);
     return GG_OK;
 }
 
@@ -282,13 +304,13 @@ gg_status gg_drive_graph_level(gg_device_run *run, gg_device *device) {
     GG_TRY(require_tensors(&passes->forward.production.model.graph));
     gg_exposure e = gg_exposure_start(passes);
     run->has_unseen_work = true;
-    GG_TRY(begin_pass(&e, &passes->forward));
+    GG_TRY(begin_stretch(&e, &passes->forward, passes->forward.request.operations.items));
     if (passes->forward.refusal == GG_UNSUPPORTED)
         return GG_UNSUPPORTED;
     GG_TRY(gg_drive(run, &(gg_driver){.run = gg_look_up,
                                       .context = &e,
                                       .reconsider = gg_reconsider,
-                                      .begin_backward = begin_backward,
+                                      .approach = approach,
                                       .kept = passes->shown,
                                       .quiet_fallback = true}));
     if (e.nodes_alone && !run->culprit.operation)

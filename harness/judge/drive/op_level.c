@@ -27,12 +27,13 @@ bool gg_device_claims(void *context, const gg_operation *composite) {
 }
 
 // The device forgets its own copy, so that later nodes read the wrong values too.
-static void plant(const driver *d, const gg_node_call *call) {
+static gg_status plant(const driver *d, gg_arena *arena, const gg_node_call *call) {
     const gg_planted *planted = &d->device->planted;
     const gg_operation *operation = call->operation;
     if (!planted->node || planted->phase != gg_phase_of(operation) ||
         !gg_equal(planted->node, gg_operation_origin(operation)->call.node->name))
-        return;
+        return GG_OK;
+    GG_TRY(gg_tensors_widen(arena, call->outputs, operation->output_count));
     for (int i = 0; i < operation->output_count; i++) {
         gg_tensor *result = call->outputs[i];
         if (!result || !gg_is_real(result->type))
@@ -41,6 +42,7 @@ static void plant(const driver *d, const gg_node_call *call) {
             result->real[k] = gg_round(result->type, result->real[k] * planted->factor);
         gg_device_release(d->values, operation->outputs[i]);
     }
+    return GG_OK;
 }
 
 static gg_status attempt(driver *d, gg_arena *arena, const gg_operation *operation,
@@ -48,7 +50,7 @@ static gg_status attempt(driver *d, gg_arena *arena, const gg_operation *operati
                          gg_node_outputs *attempts) {
     gg_node_call call = {.operation = operation, .inputs = inputs, .layout = layout};
     GG_TRY_AT(gg_device_call(arena, d->values, &call), "%s", how);
-    plant(d, &call);
+    GG_TRY(plant(d, arena, &call));
     gg_attempt made = {.how = how, .outputs = call.outputs};
     for (int i = 0; i < operation->input_count; i++)
         if (call.input_faults[i] && operation->inputs[i])
@@ -170,7 +172,8 @@ gg_status gg_call_once(gg_arena *arena, gg_device *device, const gg_program *pro
     if (!answer)
         return GG_UNSUPPORTED;
     gg_device_values *values = gg_device_begin_program(arena, device, program);
-    return end_program(arena, values, gg_device_call(arena, values, call));
+    GG_TRY(end_program(arena, values, gg_device_call(arena, values, call)));
+    return gg_tensors_widen(arena, call->outputs, call->operation->output_count);
 }
 
 gg_status gg_drive_op_level(gg_device_run *run, gg_device *device) {

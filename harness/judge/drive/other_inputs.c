@@ -18,7 +18,7 @@ static gg_tensor *resized(gg_arena *arena, const gg_tensor *x, const gg_shape *s
         gg_shape place = is_same ? GG_SCALAR_SHAPE : gg_shape_locate(shape, i);
         for (int axis = 0; axis < place.rank; axis++)
             from = from * x->shape.dim[axis] + place.dim[axis] % x->shape.dim[axis];
-        y->elements[i] = x->elements[(from + shift) % x->count];
+        y->elements[i] = gg_tensor_element(x, (from + shift) % x->count);
     }
     return y;
 }

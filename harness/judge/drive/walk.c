@@ -54,7 +54,7 @@ static gg_status keep_outputs(walk *w, const gg_operation *operation, gg_tensor 
                           "the shape of '%s' depends on values that rounding changed", value->name);
             return GG_OK;
         }
-        GG_TRY(gg_tensor_rounded(outputs[i], &w->held[value->id]));
+        GG_TRY(gg_tensor_stored(outputs[i], &w->held[value->id]));
         w->run->stored[value->id] = true;
         if (w->driver->kept)
             w->driver->kept[value->id] =
@@ -78,10 +78,14 @@ static bool follows_fallback(const walk *w, const gg_operation *operation) {
 static void add_to_digest(gg_device_run *run, const gg_operation *operation,
                           const gg_attempt *attempt) {
     uint32_t digest = 0;
-    for (int i = 0; i < operation->output_count; i++)
-        if (attempt->outputs[i])
-            digest = (uint32_t)crc32_z(digest, (const Bytef *)attempt->outputs[i]->elements,
-                                       (size_t)attempt->outputs[i]->count * sizeof(gg_element));
+    for (int i = 0; i < operation->output_count; i++) {
+        const gg_tensor *y = attempt->outputs[i];
+        if (y)
+            digest =
+                (uint32_t)crc32_z(digest, y->packed ? (Bytef *)y->packed : (Bytef *)y->elements,
+                                  (size_t)y->count * (y->packed ? (size_t)gg_dtype_bytes(y->type)
+                                                                : sizeof(gg_element)));
+    }
     run->digests[operation->id] = digest;
 }
 
@@ -166,8 +170,8 @@ static bool may_be_another_culprit(const walk *w, const gg_operation *operation)
         may = !is_same_kernel(&run->later[i], operation);
     for (int i = 0; may && i < operation->input_count; i++) {
         const gg_tensor *x = operation->inputs[i] ? w->held[operation->inputs[i]->id] : NULL;
-        for (int64_t k = 0; may && x && gg_is_floating(x->type) && k < x->count; k++)
-            may = !isnan(x->real[k]);
+        may = !x || !gg_is_floating(x->type) || !x->count ||
+              !isnan(gg_tensor_at(x, gg_tensor_extreme(x)));
     }
     return may;
 }
@@ -198,8 +202,8 @@ static gg_status walk_program(walk *w) {
         if (traced->targets[i].value)
             w->last_reader[traced->targets[i].value->id] = top->count;
     for (int k = 0; k < top->count && !w->stop; k++) {
-        if (k == traced->model_operations && w->driver->begin_backward)
-            GG_TRY(w->driver->begin_backward(w->driver->context));
+        if (w->driver->approach)
+            GG_TRY(w->driver->approach(w->driver->context, k));
         GG_TRY((may_be_another_culprit(w, top->items[k]) ? visit_past_culprit
                                                          : visit)(w, top->items[k]));
         release_after(w, top->items[k], k);

@@ -31,6 +31,16 @@ static gg_status adjust_recordings(gg_reference_run *ref) {
     return GG_OK;
 }
 
+static gg_status show_target(void *context, int target, gg_tensor *result) {
+    gg_reference_run *ref = context;
+    bool is_needed = true;
+    ref->results[target] = ref->verdict->expected[target] = result;
+    gg_status status = ref->preview(ref, target, &is_needed);
+    ref->results[target] = ref->verdict->expected[target] =
+        is_needed ? gg_tensor_keep(ref->run->arena, gg_tensor_retain(result)) : NULL;
+    return status;
+}
+
 static gg_status run_reference(gg_reference_run *ref) {
     gg_device_run *run = ref->run;
     const gg_traced_case *traced = run->traced;
@@ -44,7 +54,12 @@ static gg_status run_reference(gg_reference_run *ref) {
     if (!run->is_reference) {
         ref->exact.record = GG_NEW(run->arena, gg_branch *, traced->program->operation_count);
         ref->results = GG_NEW(run->arena, gg_tensor *, traced->target_count);
-        GG_TRY(gg_simulate_exact(&ref->context, &ref->exact, ref->results));
+        ref->exact.pass.deliver = ref->preview ? show_target : NULL;
+        ref->exact.pass.recipient = ref;
+        GG_TRY(gg_simulate_exact(
+            &ref->context, &ref->exact,
+            ref->preview ? GG_NEW(run->arena, gg_tensor *, traced->target_count) : ref->results));
+        ref->exact.pass.deliver = NULL;
     }
     return adjust_recordings(ref);
 }

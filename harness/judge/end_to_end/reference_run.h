@@ -10,6 +10,10 @@ typedef struct gg_reference_run {
     gg_pass_context context;
     gg_exact_pass exact;
     gg_tensor **results; // by target
+
+    // Optional, and only if every node passed: is shown each target as soon as `results` and
+    // `expected` have it, and says whether those still need it afterwards.
+    gg_status (*preview)(const struct gg_reference_run *ref, int target, bool *is_needed);
 } gg_reference_run;
 
 // Runs the reference until it follows only branches that rounding explains, and fills the verdict's

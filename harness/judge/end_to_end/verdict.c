@@ -1,7 +1,9 @@
 // The status of each tensor, end to end: its comparison, and what that comparison is worth.
 #include "harness/judge/end_to_end/own_draws.h"
 #include "harness/judge/end_to_end/targets.h"
+#include "harness/judge/end_to_end/vouched.h"
 #include "harness/judge/explain.h"
+#include "harness/judge/footprint.h"
 #include "harness/judge/noise/hidden_codes.h"
 
 #include <float.h>
@@ -61,12 +63,6 @@ static void plan_noise(const judging *j, int index, bool thorough) {
     if (j->ref.run->traced->targets[index].recorded)
         t->slack.atol = gg_peak_allowance(t->noise.type, v->peak);
     gg_plan_noise(v, t, j->actual[index], thorough);
-}
-
-static bool nodes_cover(const judging *j, int index) {
-    const gg_device_run *run = j->ref.run;
-    return run->nodes_checked && !run->nodes_unseen &&
-           (run->backward_checked || !run->traced->targets[index].source);
 }
 
 // The two checks agree: what nodes that all passed gave is right, however far from the reference
@@ -180,7 +176,7 @@ static void judge_target(const judging *j, int index) {
     }
     // In a graph-level backend's exposed run, a random node may have shown its draw.
     j->ref.verdict->is_covered[index] =
-        nodes_cover(j, index) && (!why.reason || (j->reached[index] && run->has_unseen_work));
+        gg_nodes_cover(run, index) && (!why.reason || (j->reached[index] && run->has_unseen_work));
 }
 
 static double used_under(void *context, const gg_arithmetic *trial) {
@@ -209,10 +205,23 @@ static bool may_be_explained(const judging *j) {
            run->traced->program->top.count;
 }
 
+static gg_status widen_target(gg_device_run *run, int index) {
+    bool is_checked = run->checked && run->checked[index] == run->actual[index];
+    GG_TRY(gg_tensors_widen(run->arena, &run->actual[index], 1));
+    if (is_checked)
+        run->checked[index] = run->actual[index];
+    return run->checked ? gg_tensors_widen(run->arena, &run->checked[index], 1) : GG_OK;
+}
+
 static gg_status judge_targets(judging *j, bool thorough) {
     gg_device_run *run = j->ref.run;
     int count = run->traced->target_count;
     for (int i = 0; i < count; i++) {
+        bool is_judged = j->ref.verdict->is_covered[i];
+        if (!is_judged || !run->releases)
+            GG_TRY(widen_target(run, i));
+        if (is_judged)
+            continue;
         GG_TRY(gg_start_target(&j->ref, i, &j->actual[i]));
         j->ref.verdict->noisy[i].expected = j->ref.verdict->expected[i];
         // An 8- or 4-bit float is a quantised value, and as exact as an integer.
@@ -225,7 +234,9 @@ static gg_status judge_targets(judging *j, bool thorough) {
     gg_noise_plan plan = gg_reference_plan(&j->ref);
     GG_TRY(gg_judge_by_noise(run->arena, gg_source_of(&plan), j->ref.verdict->noisy,
                              thorough ? GG_FEW_PASSES : 1,
-                             decides ? GG_MOST_PASSES : GG_FEW_PASSES));
+                             decides                                 ? GG_MOST_PASSES
+                             : gg_is_large(run->traced) && !thorough ? GG_FEWER_PASSES
+                                                                     : GG_FEW_PASSES));
     for (int i = 0; i < count; i++)
         if (j->actual[i])
             judge_target(j, i);
@@ -242,6 +253,10 @@ gg_status gg_reach_verdict(gg_device_run *run, bool thorough, gg_verdict *verdic
                             .expected = GG_NEW(run->arena, gg_tensor *, count),
                             .noisy = GG_NEW(run->arena, gg_noisy_tensor, count),
                             .is_covered = GG_NEW(run->arena, bool, count)};
+    if (run->sample) {
+        gg_list_uncompared(run, verdict);
+        return GG_OK;
+    }
     judging j = {.ref = {.run = run, .verdict = verdict, .context = run->context},
                  .actual = GG_NEW(run->arena, const gg_tensor *, count),
                  .nodes_speak = gg_all_nodes_passed(run) && !thorough};
@@ -249,6 +264,8 @@ gg_status gg_reach_verdict(gg_device_run *run, bool thorough, gg_verdict *verdic
     j.ref.context.shifts = run->shifts;
     if (run->traced->data.output_count)
         gg_leave_random_unjudged(run, "the recorded values could not be compared");
+    if (j.nodes_speak && gg_nodes_vouch(run))
+        j.ref.preview = gg_judge_vouched;
     GG_TRY(gg_reference_settle(&j.ref));
     j.reached = gg_reached_by_draws(&j.ref);
     GG_TRY(judge_targets(&j, thorough));

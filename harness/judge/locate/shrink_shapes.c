@@ -62,7 +62,7 @@ static gg_status crop(gg_arena *arena, gg_tensor **tensor, const gg_shape *shape
                     start = from_end ? MAX(size - shape->dim[axis], 0) : 0;
             position = position * size + (start + index.dim[axis]) % size;
         }
-        (*tensor)->elements[i] = whole->elements[position];
+        (*tensor)->elements[i] = gg_tensor_element(whole, position);
     }
     return GG_OK;
 }

@@ -2,6 +2,9 @@
 // composite or a backward step to the noise of its body.
 #include "harness/judge/node/allowance.h"
 
+#include "core/base/machine.h"
+#include "core/base/parallel.h"
+#include "core/tensor/codec.h"
 #include "harness/judge/noise/kernel_error.h"
 #include "harness/judge/noise/pass.h"
 #include "harness/judge/noise/special_values.h"
@@ -50,6 +53,20 @@ gg_status gg_node_expect(gg_node_check *c) {
     return GG_OK;
 }
 
+typedef struct {
+    const gg_tensor *x;
+    double factor, not_finite, *y;
+} scaling;
+
+// y = factor |x|
+GG_VECTORISED static void scale_chunk(void *context, int64_t first, int64_t end) {
+    const scaling s = *(scaling *)context;
+    double *y = s.y + first;
+    const double *x = (const double *)gg_tensor_read(s.x, first, end - first, (gg_element *)y);
+    for (int64_t i = 0; i < end - first; i++)
+        y[i] = fabs(x[i]) < INFINITY ? s.factor * fabs(x[i]) : s.not_finite;
+}
+
 static gg_status allow_by_bound(gg_node_check *c) {
     gg_tensor **scales;
     GG_TRY(gg_bound_scales(&c->call, &scales));
@@ -60,8 +77,9 @@ static gg_status allow_by_bound(gg_node_check *c) {
         gg_dtype type = c->expected[k]->type;
         double factor =
             gg_is_floating(type) ? GG_BOUND_FACTOR * gg_unit_roundoff(computed_in(c, type)) : 1;
-        for (int64_t i = 0; scales[k] && i < scales[k]->count; i++)
-            scales[k]->real[i] *= factor;
+        if (scales[k])
+            gg_in_chunks(scales[k]->count, scale_chunk,
+                         &(scaling){scales[k], factor, INFINITY, scales[k]->real});
         c->bounds[k] = (gg_allowance){.atol = gg_smallest_normal(computed_in(c, type)),
                                       .each = scales[k] ? scales[k]->real : NULL,
                                       .rounds_once = true};
@@ -76,31 +94,32 @@ static bool has_arithmetic(const gg_operation *operation) {
 
 // What any body may be off by, before its noise is measured: some roundings of its peak. An
 // elementwise gradient is held to each element's own size and its cotangent's instead.
-static void allow_by_size(gg_node_check *c, int k) {
+static gg_status allow_by_size(gg_node_check *c, int k) {
     const gg_operation *operation = c->operation;
     const gg_tensor *expected = c->expected[k];
     gg_dtype type = expected->type;
     if (!gg_is_floating(type))
-        return;
+        return GG_OK;
     double unit = gg_unit_roundoff(computed_in(c, type));
     gg_allowance *allowance = &c->bounds[k];
     *allowance =
         (gg_allowance){.atol = gg_smallest_normal(computed_in(c, type)), .rounds_once = true};
     if (!gg_operation_any(operation, has_arithmetic))
-        return;
+        return GG_OK;
     const gg_tensor *dy =
         operation->role == GG_BACKWARD && operation->forward->call.op->flags & GG_OP_ELEMENTWISE
             ? GG_COTANGENTS(operation, c->inputs)[0]
             : NULL;
     if (!dy || dy->count != expected->count) {
         allowance->atol += PEAK_ROUNDINGS * unit * gg_tensor_peak(expected);
-        return;
+        return GG_OK;
     }
-    double *each = GG_NEW(c->arena, double, dy->count);
-    for (int64_t i = 0; i < dy->count; i++)
-        each[i] = isfinite(dy->real[i]) ? GG_BOUND_FACTOR * unit * fabs(dy->real[i]) : 0;
+    gg_tensor *each;
+    GG_TRY(gg_tensor_allocate(GG_FLOAT64, &dy->shape, &each));
     allowance->rtol = GG_BOUND_FACTOR * unit;
-    allowance->each = each;
+    allowance->each = gg_tensor_keep(c->arena, each)->real;
+    gg_in_chunks(dy->count, scale_chunk, &(scaling){dy, allowance->rtol, 0, each->real});
+    return GG_OK;
 }
 
 gg_status gg_node_bound(gg_node_check *c) {
@@ -109,7 +128,7 @@ gg_status gg_node_bound(gg_node_check *c) {
         GG_TRY(allow_by_bound(c));
     for (int k = 0; c->operation->role != GG_KERNEL && k < c->operation->output_count; k++)
         if (c->expected[k])
-            allow_by_size(c, k);
+            GG_TRY(allow_by_size(c, k));
     return GG_OK;
 }
 
@@ -120,8 +139,10 @@ gg_status gg_node_allow_subgradients(gg_node_check *c, gg_tensor *const *actual)
     gg_call call;
     gg_tensor **shifts = GG_NEW(c->arena, gg_tensor *, node->input_count);
     GG_TRY(gg_evaluate(c->arena, node, c->inputs, &call));
-    GG_TRY(gg_subgradient_shifts(&call, (const gg_tensor *const *)GG_COTANGENTS(step, c->inputs),
-                                 c->expected, actual, shifts));
+    gg_tensor **dy = gg_arena_copy(c->arena, GG_COTANGENTS(step, c->inputs), node->output_count,
+                                   sizeof(gg_tensor *));
+    GG_TRY(gg_tensors_widen(c->arena, dy, node->output_count));
+    GG_TRY(gg_subgradient_shifts(&call, (const gg_tensor *const *)dy, c->expected, actual, shifts));
     for (int k = 0; k < node->input_count; k++) {
         if (!shifts[k])
             continue;

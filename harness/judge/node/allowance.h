@@ -10,9 +10,9 @@ typedef struct gg_node_check {
     gg_pass_context context;
     gg_arena *arena;
     const gg_operation *operation;
-    gg_tensor *const *inputs;
-    gg_pass pass; // over the body
-    gg_call call; // of a kernel
+    gg_tensor **inputs; // they stay packed unless the check has to look closer
+    gg_pass pass;       // over the body
+    gg_call call;       // of a kernel
     gg_tensor **exact;
     gg_tensor **expected;   // the same, but with the backend's choices where it has any
     gg_allowance *bounds;   // what passes with no more ado

@@ -1,6 +1,7 @@
 // A node check: the form of each attempt, its values, and the blame.
 #include "harness/judge/node/distribution.h"
 #include "harness/judge/node/masks.h"
+#include "harness/judge/node/sample.h"
 #include "harness/judge/node/values.h"
 #include "harness/judge/overflow.h"
 
@@ -46,18 +47,6 @@ static void blame_values(const gg_node_check *c, const gg_attempt *attempt, cons
         run->explained_by = gg_node_explain(c, attempt);
 }
 
-// The attempts of one operation share one error.
-static void note_error(const gg_node_check *c, double used) {
-    gg_device_run *run = c->run;
-    gg_node_error *last =
-        run->node_error_count ? &run->node_errors[run->node_error_count - 1] : NULL;
-    if (last && last->operation == c->operation)
-        last->used = fmax(last->used, used);
-    else
-        GG_PUSH(run->arena, run->node_errors, run->node_error_count,
-                (gg_node_error){c->operation, used});
-}
-
 static gg_status judge_values(gg_node_check *c, const gg_attempt *attempt, bool *is_right) {
     gg_device_run *run = c->run;
     gg_finding f;
@@ -69,9 +58,8 @@ static gg_status judge_values(gg_node_check *c, const gg_attempt *attempt, bool 
                       gg_operation_origin(c->operation)->call.node->name);
     if (!run->node_checks)
         return GG_OK;
-    run->node_used = fmax(run->node_used, f.scores.comparison.used);
     gg_note_limits(run, f.shares);
-    note_error(c, f.scores.comparison.used);
+    gg_note_node_error(run, c->operation, f.scores.comparison.used);
     if (!*is_right)
         blame_values(c, attempt, &f);
     return GG_OK;
@@ -132,27 +120,32 @@ static gg_status judge_attempts(gg_node_check *c, const gg_node_outputs *attempt
     return GG_OK;
 }
 
-gg_status gg_check_node(gg_device_run *run, gg_arena *arena, const gg_operation *operation,
-                        gg_tensor *const *inputs, const gg_node_outputs *attempts,
-                        gg_tensor **outputs) {
-    gg_node_check c = {.run = run,
-                       .context = run->context,
-                       .most_passes = GG_MOST_PASSES,
-                       .arena = arena,
-                       .operation = operation,
-                       .inputs = inputs};
+static gg_status check_whole(gg_device_run *run, gg_arena *arena, const gg_operation *operation,
+                             gg_tensor *const *inputs, const gg_node_outputs *attempts,
+                             gg_tensor **outputs) {
+    gg_node_check c = {
+        .run = run,
+        .context = run->context,
+        .most_passes = GG_MOST_PASSES,
+        .arena = arena,
+        .operation = operation,
+        .inputs = gg_arena_copy(arena, inputs, operation->input_count, sizeof(gg_tensor *))};
     bool random = attempts->count && gg_operation_is_random(operation);
+    if (random) {
+        GG_TRY(gg_tensors_widen(arena, c.inputs, operation->input_count));
+        GG_TRY(gg_tensors_widen(arena, attempts->items[0].outputs, operation->output_count));
+    }
     // Calls in other layouts drew other masks.
     gg_node_outputs first = {
         .items = attempts->items, .count = 1, .passed_on = attempts->passed_on};
-    if (random && gg_adopt_mask(run, operation, inputs, attempts)) {
+    if (random && gg_adopt_mask(run, operation, c.inputs, attempts)) {
         random = false;
         attempts = &first;
     }
     bool judged = attempts->count && !random;
     const char *unlikely =
         random && run->node_checks
-            ? gg_test_distribution(arena, operation, inputs, attempts->items[0].outputs[0])
+            ? gg_test_distribution(arena, operation, c.inputs, attempts->items[0].outputs[0])
             : NULL;
     if (unlikely)
         gg_blame(run, operation, "unlikely random numbers", unlikely);
@@ -163,8 +156,9 @@ gg_status gg_check_node(gg_device_run *run, gg_arena *arena, const gg_operation 
                                                   "the values could not be compared",
                                                   gg_operation_origin(operation)->call.node->name),
                                         .is_draw = true});
-    bool needed = (run->node_checks && !run->culprit.operation) ||
-                  gg_operation_any(operation, can_jump) || gg_node_has_subgradients(&c);
+    bool needed =
+        (run->node_checks && !run->culprit.operation) ||
+        (!run->sample && (gg_operation_any(operation, can_jump) || gg_node_has_subgradients(&c)));
     if (attempts->count && !(judged && needed)) {
         is_malformed(&c, attempts->items);
         return GG_OK;
@@ -174,10 +168,22 @@ gg_status gg_check_node(gg_device_run *run, gg_arena *arena, const gg_operation 
     if (judged)
         GG_TRY(judge_attempts(&c, attempts, &is_right));
     // The branch of a kernel that the backend ran is its own output, if that is within the bound.
-    if (can_jump(operation))
-        run->branches[operation->id] = gg_branch_keep(
-            run->arena, operation, &c.call, is_right ? attempts->items[0].outputs : c.exact);
+    if (can_jump(operation) && !run->sample) {
+        gg_tensor **taken = is_right ? attempts->items[0].outputs : c.exact;
+        GG_TRY(gg_tensors_widen(arena, taken, operation->output_count));
+        run->branches[operation->id] = gg_branch_keep(run->arena, operation, &c.call, taken);
+    }
     for (int k = 0; !attempts->count && k < operation->output_count; k++)
         outputs[k] = c.expected[k];
     return GG_OK;
+}
+
+// A sample can only pass a node. If it does not, the whole decides, and gives the details.
+gg_status gg_check_node(gg_device_run *run, gg_arena *arena, const gg_operation *operation,
+                        gg_tensor *const *inputs, const gg_node_outputs *attempts,
+                        gg_tensor **outputs) {
+    if (run->sample && attempts->count && !run->culprit.operation &&
+        gg_sample_passes(run, operation, inputs, attempts))
+        return GG_OK;
+    return check_whole(run, arena, operation, inputs, attempts, outputs);
 }

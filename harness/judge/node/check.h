@@ -18,7 +18,8 @@ typedef struct gg_node_outputs {
 } gg_node_outputs;
 
 // Computes an operation on the backend's own inputs and notes its branches. It
-// then judges the attempts; with none, it gives the results in `outputs`, held by `arena`.
+// then judges the attempts; with none, it gives the results in `outputs`, held by `arena`. Any
+// tensor may be packed, and those of the attempts may be widened in place.
 gg_status gg_check_node(gg_device_run *run, gg_arena *arena, const gg_operation *operation,
                         gg_tensor *const *inputs, const gg_node_outputs *attempts,
                         gg_tensor **outputs);

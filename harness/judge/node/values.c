@@ -60,13 +60,17 @@ static void test_bias(const gg_node_check *c, gg_tensor *const *actual, gg_findi
 }
 
 static gg_status compare_on_inputs(gg_node_check *c, const gg_attempt *attempt, gg_finding *f) {
-    gg_tensor *const *actual = attempt->outputs;
+    gg_tensor **actual = attempt->outputs;
     bool is_kernel = c->operation->role == GG_KERNEL;
     const gg_tensor **expected = GG_NEW(c->arena, const gg_tensor *, c->operation->output_count);
     gg_scores *scores = GG_NEW(c->arena, gg_scores, c->operation->output_count);
+    if (c->after_overflow || (is_kernel && c->call.op->reorder))
+        GG_TRY(gg_tensors_widen(c->arena, actual, c->operation->output_count));
     if (is_kernel && c->call.op->reorder)
         c->call.op->reorder(&c->call, actual);
     *f = hold_to_bounds(c, actual, expected, scores);
+    if (gg_is_wrong(f))
+        GG_TRY(gg_tensors_widen(c->arena, actual, c->operation->output_count));
     if (gg_is_wrong(f) &&
         (is_kernel || (gg_node_has_subgradients(c) && !attempt->how[0] && !c->context.trial))) {
         GG_TRY((is_kernel ? gg_node_allow_special_values : gg_node_allow_subgradients)(c, actual));
@@ -129,6 +133,10 @@ gg_status gg_node_compare(gg_node_check *c, const gg_attempt *attempt, gg_findin
     gg_tensor **(*const other_inputs[])(const gg_node_check *) = {flushed_inputs,
                                                                   inputs_before_overflow};
     GG_TRY(compare_on_inputs(c, attempt, finding));
+    if (gg_is_wrong(finding)) {
+        GG_TRY(gg_tensors_widen(c->arena, attempt->outputs, c->operation->output_count));
+        GG_TRY(gg_tensors_widen(c->arena, c->inputs, c->operation->input_count));
+    }
     for (int i = 0; i < GG_COUNT(other_inputs) && gg_is_wrong(finding); i++) {
         gg_node_check other = *c;
         gg_finding second;

@@ -15,7 +15,8 @@ static inline bool gg_is_wrong(const gg_finding *finding) {
     return finding->scores.comparison.used > 1;
 }
 
-// `c` has its bounds. Only the plain call of a node may take other subgradients.
+// `c` has its bounds. Only the plain call of a node may take other subgradients. If the
+// attempt is wrong, its outputs are widened.
 gg_status gg_node_compare(gg_node_check *c, const gg_attempt *attempt, gg_finding *finding);
 
 // The declaration under which a wrong attempt would pass, or NULL.

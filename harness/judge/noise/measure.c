@@ -9,7 +9,7 @@ static const struct {
     int passes;
     double clear, hopeless, coarse;
 } stages[] = {{1, 0.5, 16, 0.2},
-              {3, 0.55, 16, 0.2},
+              {GG_FEWER_PASSES, 0.55, 16, 0.2},
               {GG_FEW_PASSES, 0.6, GG_HOPELESS, INFINITY},
               {GG_MOST_PASSES}};
 

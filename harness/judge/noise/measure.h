@@ -3,7 +3,7 @@
 
 #include "harness/judge/noise/noise.h"
 
-enum { GG_FEW_PASSES = 8 };
+enum { GG_FEWER_PASSES = 3, GG_FEW_PASSES = 8 };
 
 // A share of a limit that more passes are unlikely to bring under 1.
 enum { GG_HOPELESS = 4 };
@@ -39,8 +39,8 @@ typedef struct gg_noisy_tensor {
 } gg_noisy_tensor;
 
 // Scores every tensor that has an `actual`. One pass can show that an error is small, but a tensor
-// fails only after a few, or after `most` if it is a close call. That and `fewest` are 1,
-// GG_FEW_PASSES or GG_MOST_PASSES.
+// fails only after a few, or after `most` if it is a close call. That and `fewest` are 1 or one
+// of the named numbers.
 gg_status gg_judge_by_noise(gg_arena *arena, gg_noise_source source, gg_noisy_tensor *tensors,
                             int fewest, int most);
 

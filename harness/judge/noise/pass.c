@@ -343,7 +343,7 @@ static gg_status load(void *data, const gg_value *value, gg_tensor **tensor) {
     const state *s = data;
     const gg_tensor *x = value->given;
     gg_dtype held = s->context->float64 || value->type == GG_FLOAT64 ? GG_FLOAT32 : value->type;
-    if (!gg_is_real(value->type) || !gg_rounding_changes(held, x->real, x->count)) {
+    if (!gg_is_real(value->type) || x->packed || !gg_rounding_changes(held, x->real, x->count)) {
         *tensor = gg_tensor_retain(x);
         return GG_OK;
     }

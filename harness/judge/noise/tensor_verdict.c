@@ -31,13 +31,13 @@ static gg_comparison compare_as_stated(const gg_tensor_verdict *v, const gg_nois
     return c;
 }
 
-static double stated_resolution(const gg_tensor_verdict *v) {
+double gg_stated_resolution(const gg_tensor_verdict *v) {
     return v->peak > 0 ? v->rtol + v->atol / v->peak : NAN;
 }
 
 void gg_plan_noise(const gg_tensor_verdict *v, gg_noisy_tensor *t, const gg_tensor *actual,
                    bool always) {
-    if (always || gg_is_automatic(v) || stated_resolution(v) >= 1 ||
+    if (always || gg_is_automatic(v) || gg_stated_resolution(v) >= 1 ||
         compare_as_stated(v, t, actual).over)
         t->actual = actual;
     if (gg_is_automatic(v)) {
@@ -56,7 +56,7 @@ gg_scores gg_read_noise(gg_tensor_verdict *v, const gg_noisy_tensor *t, const gg
         v->atol = t->slack.atol + GG_ELEMENT_LIMIT * t->largest_noise;
     else
         scores = (gg_scores){.comparison = compare_as_stated(v, t, actual),
-                             .resolution = stated_resolution(v)};
+                             .resolution = gg_stated_resolution(v)};
     v->resolution = scores.resolution;
     if (scores.comparison.used > 1) {
         v->status = GG_TENSOR_FAIL;

@@ -5,6 +5,9 @@
 
 bool gg_is_automatic(const gg_tensor_verdict *v);
 
+// Of numbers that were written by hand.
+double gg_stated_resolution(const gg_tensor_verdict *v);
+
 // `v` has its numbers and its peak, and `t` its noise, expected values and any slack of its own.
 // Sets `t->actual`, unless the numbers were written by hand, pass, and prove something.
 void gg_plan_noise(const gg_tensor_verdict *v, gg_noisy_tensor *t, const gg_tensor *actual,
