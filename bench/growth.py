@@ -1,21 +1,48 @@
-"""How time and memory grow with the work, and a model that is too large for one protobuf."""
+"""How time and memory grow with the work."""
 
 import json
-import subprocess
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from measure import BENCH, alternate, gradgate, measure, median, print_header, print_row
+from measure import Usage, generate, gradgate, measure, median, print_header, print_row, results_in
 
 Case = dict[str, Any]
 
 
 def chain(nodes: int, folder: Path) -> list[Case]:
-    path = folder / f"chain-{nodes}.onnx"
-    subprocess.run([sys.executable, BENCH / "make_model.py", "chain", str(nodes), path], check=True)
-    return [{"name": "chain", "model": path.name}]
+    return [
+        {"name": "chain", "model": generate("chain", nodes, folder / f"chain-{nodes}.onnx").name}
+    ]
+
+
+def layers(count: int, width: int) -> list[Case]:
+    """Residual layers, so that values neither fade nor explode."""
+    weights = {"shape": [width, width], "fill": {"normal": [0, (count * width) ** -0.5]}}
+    graph = []
+    for i in range(count):
+        graph += [
+            {"op": "MatMul", "inputs": [f"x{i}", f"w{i}"], "outputs": [f"h{i}"]},
+            {"op": "Tanh", "inputs": [f"h{i}"], "outputs": [f"t{i}"]},
+            {"op": "Add", "inputs": [f"x{i}", f"t{i}"], "outputs": [f"x{i + 1}"]},
+        ]
+    return [
+        {
+            "name": "layers",
+            "inputs": {"x0": {"shape": [16, width]}},
+            "parameters": {f"w{i}": weights for i in range(count)},
+            "graph": graph,
+            "outputs": [f"x{count}"],
+        }
+    ]
+
+
+def wide_layers(parameters: int, _: Path) -> list[Case]:
+    return layers(8, round((parameters / 8) ** 0.5))
+
+
+def many_layers(count: int, _: Path) -> list[Case]:
+    return layers(count, 16)
 
 
 def many_cases(count: int, _: Path) -> list[Case]:
@@ -50,38 +77,40 @@ def training(steps: int, folder: Path) -> list[Case]:
 
 
 WORKS: list[tuple[str, Callable[[int, Path], list[Case]], int]] = [
+    ("nodes", chain, 2_000),
     ("nodes", chain, 20_000),
+    ("parameters", wide_layers, 500_000),
+    ("parameters", wide_layers, 5_000_000),
+    ("weight tensors", many_layers, 500),
     ("cases", many_cases, 1_000),
     ("training steps", training, 100),
     ("rows in the batch", classifier, 4_000),
 ]
 
 
+def time_on(backend: str, path: Path, work: Path) -> Usage:
+    """A runtime's own time is left out: how that grows is its own affair."""
+    run = measure(gradgate(work, path, "-b", backend, "-j", "1"))
+    if backend != "cpu":
+        run.seconds -= sum(result["backend_seconds"] for result in results_in(work))
+    return run
+
+
 def measure_growth(work: Path, repeats: int) -> None:
-    print_header("work on `cpu`", "the first", "ten times that", "time grows", "memory grows")
+    print_header("work", "backend", "the first", "ten times that", "time grows", "memory grows")
     for label, make, size in WORKS:
-        commands = []
-        for amount in size, 10 * size:
-            path = work / f"{make.__name__}-{amount}.yaml"
+        paths = {amount: work / f"{make.__name__}-{amount}.yaml" for amount in (size, 10 * size)}
+        for amount, path in paths.items():
             path.write_text(json.dumps(make(amount, work)))
-            commands.append(gradgate(work, path, "-b", "cpu", "-j", "1"))
-        small, large = map(median, alternate(commands, repeats))
-        print_row(
-            f"{size:,} {label}",
-            *(f"{run.seconds:.3g} s, {run.mebibytes:,.0f} MiB" for run in (small, large)),
-            f"{large.seconds / small.seconds:.1f}",
-            f"{large.mebibytes / small.mebibytes:.1f}",
-        )
-
-
-def judge_huge_model(work: Path, _: int) -> None:
-    path = work / "huge/gpt2.onnx"
-    if not path.exists():
-        command = [sys.executable, str(BENCH / "make_model.py"), "gpt2", "26", str(path)]
-        subprocess.run(command, check=True, stdout=sys.stderr)
-    size = sum(file.stat().st_size for file in path.parent.iterdir())
-    run = measure(gradgate(work, path, "-b", "cpu", "--no-grad", "--no-fallback"))
-    print(
-        f"\nA GPT-2 of {size / 1e9:.2f} GB with external data passes forward on `cpu` in "
-        f"{run.seconds:.0f} s and {run.mebibytes:,.0f} MiB."
-    )
+        for backend in "cpu", "onnxruntime":
+            runs = [time_on(backend, path, work) for _ in range(repeats) for path in paths.values()]
+            small, large = median(runs[::2]), median(runs[1::2])
+            growth = large.seconds / small.seconds
+            print_row(
+                f"{size:,} {label}",
+                f"`{backend}`",
+                small,
+                large,
+                f"{growth:.1f}{', missed' * (growth > 12)}",
+                f"{large.mebibytes / small.mebibytes:.1f}",
+            )

@@ -45,7 +45,10 @@ def write_llama(layers: int, path: Path) -> None:
         use_cache=False,
     )
     torch.manual_seed(0)
-    model = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16)
+    # The exporter fails on the scale of fused attention in bfloat16.
+    model = transformers.AutoModelForCausalLM.from_config(
+        config, dtype=torch.bfloat16, attn_implementation="eager"
+    )
     path.parent.mkdir(exist_ok=True)
     fetch_model.export(model, fetch_model.text_inputs(), ["batch", "sequence"], ["logits"], path)
 

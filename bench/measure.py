@@ -1,6 +1,7 @@
 """What the benchmarks share: running a process for its time and memory, and printing a table."""
 
 import argparse
+import json
 import os
 import select
 import statistics
@@ -10,6 +11,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parent / "build"
@@ -20,6 +22,7 @@ MODELS = {
     "openai-community/gpt2": "decoder",
     "microsoft/resnet-50": "classifier",
 }
+KINDS = {**MODELS, "HuggingFaceTB/SmolLM2-135M-Instruct": "decoder"}
 
 Command = list[str | Path]
 
@@ -30,6 +33,9 @@ class Usage:
     mebibytes: float
     output: str = ""
     status: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s" + (f", {self.mebibytes:,.0f} MiB" if self.mebibytes else "")
 
 
 def add_work_option(
@@ -85,11 +91,29 @@ def gradgate(work: Path, *arguments: str | Path) -> Command:
     return [BUILD / "gradgate", "run", *arguments, "--out", work / "report"]
 
 
+def results_in(work: Path) -> list[dict[str, Any]]:
+    """Those of the last `gradgate` command."""
+    return list(json.loads((work / "report/results.json").read_text())["results"])
+
+
+def model_case(model: Path, **dims: int) -> Path:
+    case = model.with_suffix(".yaml")
+    case.write_text(json.dumps({"name": model.stem, "model": model.name, "dims": dims}))
+    return case
+
+
+def generate(kind: str, size: int, path: Path) -> Path:
+    if not path.exists():
+        command: Command = [sys.executable, BENCH / "make_model.py", kind, str(size), path]
+        subprocess.run(command, check=True, stdout=sys.stderr)
+    return path
+
+
 def fetch(name: str, work: Path) -> Path:
     """In a process of its own, or the memory of PyTorch would count as gradgate's."""
     path = work / f"{name.split('/')[1]}.onnx"
     if not path.exists():
-        command: Command = [sys.executable, BENCH / "fetch_model.py", MODELS[name], name, path]
+        command: Command = [sys.executable, BENCH / "fetch_model.py", KINDS[name], name, path]
         subprocess.run(command, check=True, stdout=sys.stderr)
     return path
 

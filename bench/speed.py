@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import growth
+import large_models
 from measure import (
     BENCH,
     BUILD,
@@ -20,48 +21,54 @@ from measure import (
     gradgate,
     measure,
     median,
+    model_case,
     print_header,
     print_row,
+    results_in,
 )
 
 PEER: Command = [sys.executable, BENCH / "peer.py"]
 BERT, RESNET = "google-bert/bert-base-uncased", "microsoft/resnet-50"
 SQUARES = [(size, size, size) for size in (512, 1024, 2048)]
 BERT_PRODUCTS = [(256, 768, 768), (256, 3072, 768), (256, 768, 3072), (768, 3072, 256)]
+OPENBLAS_KERNELS = [("avx2", "Haswell"), ("avx2", "Zen"), ("avx512vl", "SkylakeX")]
 
 
 def compare(work: str, peer: str, ours: Usage, theirs: Usage, most: float) -> None:
     """`most` is the target: our time over the peer's."""
     ratio = ours.seconds / theirs.seconds
-    cells = [
-        f"{side.seconds:.3g} s" + (f", {side.mebibytes:,.0f} MiB" if side.mebibytes else "")
-        for side in (ours, theirs)
-    ]
-    print_row(work, peer, *cells, f"{ratio:.3g}", f"{most:.3g}{', missed' if ratio > most else ''}")
+    print_row(work, peer, ours, theirs, f"{ratio:.3g}", f"{most:.3g}{', missed' * (ratio > most)}")
 
 
 def printed_seconds(runs: list[Usage]) -> Usage:
     return Usage(statistics.median(float(run.output) for run in runs), 0)
 
 
+def openblas_kernels() -> list[str]:
+    """Its own choice goes by the processor's name, and may be slower than one of these."""
+    flags = Path("/proc/cpuinfo").read_text().split()
+    return [kernel for flag, kernel in OPENBLAS_KERNELS if flag in flags] or [""]
+
+
 def time_gemm(o: argparse.Namespace) -> None:
     for sizes in SQUARES + BERT_PRODUCTS:
-        words = measure([BUILD / "bench/time_gemm", o.threads, *map(str, sizes)]).output.split()
-        ours, theirs = (Usage(statistics.median(map(float, words[k::2])), 0) for k in (0, 1))
-        compare(f"GEMM {' x '.join(map(str, sizes))}", "OpenBLAS dgemm", ours, theirs, 1 / 0.8)
+        pairs = []
+        for kernel in openblas_kernels():
+            command: Command = ["env", f"OPENBLAS_CORETYPE={kernel}", BUILD / "bench/time_gemm"]
+            words = measure([*command, o.threads, *map(str, sizes)]).output.split()
+            ours, theirs = (Usage(statistics.median(map(float, words[k::2])), 0) for k in (0, 1))
+            pairs.append((ours.seconds / theirs.seconds, kernel, ours, theirs))
+        _, kernel, ours, theirs = max(pairs)
+        compare(f"GEMM {' x '.join(map(str, sizes))}", f"OpenBLAS {kernel}", ours, theirs, 1.15)
 
 
-def model_case(name: str, work: Path) -> Path:
-    model = fetch(name, work)
-    dims = {"batch": 2, "sequence": 128} if name == BERT else {"batch": 2}
-    case = model.with_suffix(".yaml")
-    case.write_text(json.dumps({"name": model.stem, "model": model.name, "dims": dims}))
-    return case
+def case_of(name: str, work: Path) -> Path:
+    return model_case(fetch(name, work), batch=2, **({"sequence": 128} if name == BERT else {}))
 
 
 def time_models(o: argparse.Namespace) -> None:
     for label, name in ("BERT-base", BERT), ("ResNet-50", RESNET):
-        case = model_case(name, o.work)
+        case = case_of(name, o.work)
         whole, peer, loaded = alternate(
             [
                 gradgate(o.work, case, "-b", "reference", "--threads", o.threads),
@@ -76,10 +83,19 @@ def time_models(o: argparse.Namespace) -> None:
 
 
 def time_verdict(o: argparse.Namespace) -> None:
-    command = gradgate(o.work, model_case(BERT, o.work), "-b", "cpu", "--threads", o.threads)
-    ours, theirs = alternate([command, [*PEER, "verdict", MODELS[BERT], BERT]], o.repeats)
-    peer = "PyTorch float32, float64 and `assert_close`"
-    compare("BERT-base, verdict on `cpu`", peer, median(ours), median(theirs), 2)
+    command = gradgate(o.work, case_of(BERT, o.work), "-b", "cpu", "--threads", o.threads)
+    for dtype, most in ("float32", 0.8), ("bfloat16", 1):
+        ours, theirs = alternate(
+            [[*command, "--dtype", dtype], [*PEER, "verdict", MODELS[BERT], BERT, dtype]], o.repeats
+        )
+        peer = f"PyTorch {dtype}, float64 and `assert_close`"
+        compare(f"BERT-base in {dtype}, verdict on `cpu`", peer, median(ours), median(theirs), most)
+
+
+def time_threads(o: argparse.Namespace) -> None:
+    command = gradgate(o.work, case_of(BERT, o.work), "-b", "cpu", "--threads")
+    two, one = alternate([[*command, count] for count in "21"], o.repeats)
+    compare("that verdict, `--threads 2`", "`--threads 1`", median(two), median(one), 1 / 1.6)
 
 
 def time_node_tests(o: argparse.Namespace) -> None:
@@ -87,8 +103,7 @@ def time_node_tests(o: argparse.Namespace) -> None:
         measure([sys.executable, BENCH / "onnx_node_tests.py", "--write-only", "--work", o.work])
         o.node_tests = o.work / "node-tests"
     measure(gradgate(o.work, o.node_tests, "-b", "reference"), allowed=(0, 1, 2))
-    results = json.loads((o.work / "report/results.json").read_text())["results"]
-    tests = [o.node_tests / r["case"] for r in results if r["status"] == "pass"]
+    tests = [o.node_tests / r["case"] for r in results_in(o.work) if r["status"] == "pass"]
     command = gradgate(o.work, *tests, "-b", "reference", "-j", "1")
     ours, theirs = alternate([command, [*PEER, "nodes", *tests]], o.repeats)
     compare(
@@ -114,11 +129,16 @@ ROWS = {
     "gemm": time_gemm,
     "models": time_models,
     "verdict": time_verdict,
+    "threads": time_threads,
     "node-tests": time_node_tests,
     "start": time_start,
     "jobs": time_jobs,
 }
-TABLES = {"growth": growth.measure_growth, "huge": growth.judge_huge_model}
+TABLES = {
+    "growth": growth.measure_growth,
+    "sampled": large_models.sample_llama,
+    "large": large_models.judge_whole_models,
+}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -41,10 +41,15 @@ static uint32_t shift_to_nearest_even(uint32_t bits, int shift) {
     return (bits + (1U << (shift - 1)) - 1 + (bits >> shift & 1)) >> shift;
 }
 
+static uint16_t narrow_to_bfloat16(float value) {
+    uint32_t bits = (single){value}.bits, sign = bits >> 16 & 0x8000, magnitude = bits & INT32_MAX;
+    return sign | (isnan(value) ? 0x7fc0 : shift_to_nearest_even(magnitude, 16));
+}
+
 static uint16_t narrow_to_half(float value, int32_t type) {
     uint32_t bits = (single){value}.bits, sign = bits >> 16 & 0x8000, magnitude = bits & INT32_MAX;
     if (type == GG_TYPE_BFLOAT16)
-        return sign | (isnan(value) ? 0x7fc0 : shift_to_nearest_even(magnitude, 16));
+        return narrow_to_bfloat16(value);
     if (isnan(value))
         return sign | 0x7e00;
     if (fabsf(value) >= 65520)
@@ -128,6 +133,9 @@ void gg_cpu_convert(void *to, int32_t to_type, const void *from, int32_t from_ty
     else if (to_type == GG_TYPE_FLOAT32 && is_half(from_type))
         for (int64_t i = 0; i < count; i++)
             ((float *)to)[i] = widen_half(((const uint16_t *)from)[i], from_type);
+    else if (from_type == GG_TYPE_FLOAT32 && to_type == GG_TYPE_BFLOAT16)
+        for (int64_t i = 0; i < count; i++)
+            ((uint16_t *)to)[i] = narrow_to_bfloat16(((const float *)from)[i]);
     else if (from_type == GG_TYPE_FLOAT32 && is_half(to_type))
         for (int64_t i = 0; i < count; i++)
             ((uint16_t *)to)[i] = narrow_to_half(((const float *)from)[i], to_type);

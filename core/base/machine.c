@@ -33,7 +33,7 @@ gg_isa gg_widest_isa(void) {
 }
 
 void gg_tune_allocator(void) {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, 512 << 20);
 }
 

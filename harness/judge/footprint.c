@@ -3,6 +3,7 @@
 
 #include "core/base/limit.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <pthread.h>
 
@@ -77,14 +78,17 @@ static footprint follow_program(gg_arena *arena, const gg_traced_case *traced, w
     return f;
 }
 
-// While a backend runs, its worker has a copy of what the walk holds, and a node's check needs a
-// few wide tensors. Then comes the reference's run, and for the noise the backend's results, the
-// exact ones and their errors wait for another.
+// While a backend runs, its worker has copies of one node's tensors, or of a whole model's, and a
+// node's check needs a few wide tensors. Then comes the reference's run, and for the noise the
+// backend's results, the exact ones and their errors wait for another.
 static double estimate(const gg_traced_case *traced, const gg_backend_spec *backend,
                        gg_depth depth) {
     gg_arena arena = {0};
     bool shows_all = backend->level == GG_LEVEL_GRAPH;
-    footprint walk = follow_program(&arena, traced, packed, shows_all ? KEEPS_ALL : KEEPS_RESULTS),
+    footprint walk = follow_program(&arena, traced, packed,
+                                    shows_all             ? KEEPS_ALL
+                                    : depth == GG_SAMPLED ? KEEPS_NOTHING
+                                                          : KEEPS_RESULTS),
               exact = follow_program(&arena, traced, wide,
                                      depth == GG_WITH_NOISE ? KEEPS_RESULTS : KEEPS_NOTHING);
     gg_arena_free(&arena);
@@ -96,8 +100,8 @@ static double estimate(const gg_traced_case *traced, const gg_backend_spec *back
     if (backend->level == GG_LEVEL_REFERENCE)
         return given + exact.computed;
     double kept = shows_all ? walk.computed : walk.results;
-    double driving = given + (shows_all ? 2 : 1) * walk.computed + (walk.computed - walk.results) +
-                     (depth == GG_SAMPLED ? 4 * walk.largest : 3 * exact.largest);
+    double driving = (shows_all ? given + 2 * walk.computed : walk.computed) + 6 * walk.largest +
+                     (depth == GG_SAMPLED ? 0 : 3 * exact.largest);
     double judging = depth == GG_SAMPLED
                          ? 0
                          : kept + exact.computed + (depth == GG_WITH_NOISE ? 3 * exact.results : 0);
@@ -113,7 +117,10 @@ static pthread_cond_t room_made = PTHREAD_COND_INITIALIZER;
 static int64_t reserved;
 static _Thread_local int64_t reserved_here;
 
+// Another thread's malloc could not use what this one's has kept.
 static void give_back(void *bytes) {
+    if (*(const int64_t *)bytes > 1 << 29)
+        malloc_trim(0);
     pthread_mutex_lock(&lock);
     reserved -= *(const int64_t *)bytes;
     reserved_here -= *(const int64_t *)bytes;

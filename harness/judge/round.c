@@ -62,6 +62,7 @@ static gg_status run_again(gg_device_run *first, gg_device *device) {
     gg_device_run second;
     gg_device_run_start(&second, first->arena, traced, first->context.rules, first->node_checks);
     second.sample = first->sample;
+    second.releases = first->releases;
     second.digests = GG_NEW(first->arena, uint32_t, traced->program->operation_count);
     gg_status status = drive(&second, device);
     first->culprit = second.culprit;

@@ -47,6 +47,21 @@ static void last_term_dropped(const gg_cpu_product *product, void *site) {
         ((gg_site *)site)->sgemm(&shorter, site);
 }
 
+static void last_tile_dropped(const gg_cpu_product *product, void *site) {
+    enum { TILE = 16 };
+    gg_cpu_product top = *product, left = *product;
+    int rows = (product->m - 1) / TILE * TILE, columns = (product->n - 1) / TILE * TILE;
+    if (rows && columns) {
+        top.m = rows;
+        left.m -= rows;
+        left.n = columns;
+        left.a += (int64_t)rows * (left.transpose_a ? 1 : left.lda);
+        left.c += (int64_t)rows * left.ldc;
+        ((gg_site *)site)->sgemm(&left, site);
+    }
+    ((gg_site *)site)->sgemm(&top, site);
+}
+
 static void order_by_clock(const gg_cpu_product *product, void *site) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -81,6 +96,9 @@ const gg_fault gg_gemm_faults[] = {
      .aimable = true},
     {"gemm_last_term_dropped", "matrix products leave out the last term of each sum", PRODUCTS,
      GG_BOTH_PHASES, .sgemm = last_term_dropped, .aimable = true},
+    {"gemm_last_tile_dropped", "matrix products leave out the last of their tiles of 16 by 16",
+     PRODUCTS, GG_BOTH_PHASES, .sgemm = last_tile_dropped,
+     .needs = "more than 16 rows and 16 columns", .aimable = true},
     {"gemm_one_element_off", "one element of each matrix product is 1% off", PRODUCTS,
      GG_BOTH_PHASES, one_element_off, .aimable = true},
     {"one_matmul_tf32", "TF32 in just one MatMul, deep in BERT", "MatMul", GG_BOTH_PHASES,

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { GUARD_BYTES = 1024, ROW_PADDING = 3, BLOCK_BYTES = 256 };
+enum { GUARD_BYTES = 1024, ROW_PADDING = 3, BLOCK_BYTES = 1024 };
 
 static uint64_t poison_of(int32_t type) {
     return type == GG_TYPE_FLOAT32    ? 0x7FDA5A5A
@@ -50,8 +50,10 @@ static void scatter(const gg_buffer *buffer, const uint8_t *elements, uint8_t *i
         for (int axis = 0; axis < shape->rank; axis++)
             row += (size_t)(index.dim[axis] * buffer->strides[axis]) * size;
         for (int64_t i = 0; i < length; i++, row += step, elements += size)
-            if (size == 4) // the usual case, with a size that the compiler knows
+            if (size == 4) // the usual cases, with sizes that the compiler knows
                 memcpy(row, elements, 4);
+            else if (size == 2)
+                memcpy(row, elements, 2);
             else
                 memcpy(row, elements, size);
     }
@@ -86,7 +88,7 @@ static gg_status move_to_device(gg_plugin *plugin, gg_buffer *buffer) {
 gg_status gg_buffer_create(gg_plugin *plugin, gg_buffer_plan plan, const void *elements,
                            gg_buffer **result) {
     GG_TRY(
-        gg_limit_check(GG_LIMIT_MEMORY, (double)gg_shape_count(&plan.shape) * sizeof(gg_element)));
+        gg_limit_check(GG_LIMIT_MEMORY, gg_tensor_bytes(plan.type, gg_shape_count(&plan.shape))));
     gg_buffer made = {.shape = plan.shape}, *buffer = malloc(sizeof made);
     size_t size = (size_t)gg_dtype_bytes(plan.type);
     made.start = GUARD_BYTES + (plan.layout == GG_LAYOUT_MISALIGNED ? size : 0);
@@ -188,22 +190,25 @@ gg_status gg_buffer_check_unchanged(gg_arena *arena, const gg_buffer *buffer, co
     return GG_OK;
 }
 
-static int count_words(const uint8_t *block, uint32_t word) {
-    int count = 0;
+// For elements of two or four bytes.
+GG_VECTORISED static int count_poisoned_bytes(const uint8_t *block, uint32_t poison, size_t size) {
+    int wholes = 0, halves = 0;
     for (int byte = 0; byte < BLOCK_BYTES; byte += 4) {
         uint32_t found;
         memcpy(&found, block + byte, sizeof found);
-        count += found == word;
+        wholes += found == poison;
+        halves += ((found & 0xFFFF) == poison) + (found >> 16 == poison);
     }
-    return count;
+    return size == 4 ? 4 * wholes : 2 * halves;
 }
 
 // The first byte from `start` to `end` whose element is poison, or is not; `end` if there is none.
 static size_t find(const uint8_t *image, size_t start, size_t end, int32_t type, bool poisoned) {
     uint64_t poison = poison_of(type);
     size_t size = gg_backend_element_size(type);
-    while (size == 4 && start + BLOCK_BYTES <= end &&
-           count_words(image + start, (uint32_t)poison) == (poisoned ? 0 : BLOCK_BYTES / 4))
+    while (size <= 4 && gg_is_real((gg_dtype)type) && start + BLOCK_BYTES <= end &&
+           count_poisoned_bytes(image + start, (uint32_t)poison, size) ==
+               (poisoned ? 0 : BLOCK_BYTES))
         start += BLOCK_BYTES;
     while (start < end && (memcmp(image + start, &poison, size) == 0) != poisoned)
         start += size;

@@ -97,12 +97,23 @@ static bool repeats_a_large_call(driver *d, gg_arena *arena, const gg_operation 
     return false;
 }
 
+// Each layout takes the backend as long as the plain call does.
+static bool is_left_to_one_call(const driver *d, const gg_operation *operation) {
+    enum { HUGE_TENSOR = 1 << 22 };
+    bool huge = false;
+    for (int i = 0; d->run->sample && i < operation->input_count + operation->output_count; i++) {
+        const gg_value *value = gg_operation_value(operation, i);
+        huge |= value && gg_shape_count(&value->shape) > HUGE_TENSOR;
+    }
+    return huge;
+}
+
 // The plain call gets aligned buffers, as in production, so that a kernel's fast path is the one
 // that is judged.
 static gg_status try_layouts(driver *d, gg_arena *arena, const gg_operation *operation,
                              gg_tensor *const *inputs, uint32_t answer, gg_node_outputs *attempts) {
     bool backward = operation->role == GG_BACKWARD;
-    if (repeats_a_large_call(d, arena, operation))
+    if (is_left_to_one_call(d, operation) || repeats_a_large_call(d, arena, operation))
         return GG_OK;
     if (!d->device->backend->needs_alignment)
         GG_TRY(attempt(d, arena, operation, inputs, GG_LAYOUT_MISALIGNED, "on misaligned buffers",

@@ -198,7 +198,8 @@ static gg_status walk_program(walk *w) {
         for (int i = 0; i < top->items[k]->input_count; i++)
             if (top->items[k]->inputs[i])
                 w->last_reader[top->items[k]->inputs[i]->id] = k;
-    for (int i = 0; i < traced->target_count; i++)
+    bool keeps_targets = !run->sample || !run->releases || run->passes;
+    for (int i = 0; keeps_targets && i < traced->target_count; i++)
         if (traced->targets[i].value)
             w->last_reader[traced->targets[i].value->id] = top->count;
     for (int k = 0; k < top->count && !w->stop; k++) {
@@ -209,7 +210,7 @@ static gg_status walk_program(walk *w) {
         release_after(w, top->items[k], k);
     }
     run->complete = !w->stop;
-    for (int i = 0; run->complete && i < traced->target_count; i++) {
+    for (int i = 0; run->complete && keeps_targets && i < traced->target_count; i++) {
         GG_TRY(fetch(w, traced->targets[i].value, &run->actual[i]));
         gg_tensor_keep(run->arena, gg_tensor_retain(run->actual[i]));
     }
