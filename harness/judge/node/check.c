@@ -44,7 +44,7 @@ static void blame_values(const gg_node_check *c, const gg_attempt *attempt, cons
     run->culprit.worst = worst;
     run->culprit.first_result = gg_tensor_keep(run->arena, gg_tensor_retain(attempt->outputs[0]));
     if (run->explains)
-        run->explained_by = gg_node_explain(c, attempt);
+        run->explained_by = gg_node_explain(c, attempt, f->output);
 }
 
 static gg_status judge_values(gg_node_check *c, const gg_attempt *attempt, bool *is_right) {

@@ -14,9 +14,13 @@ typedef struct {
     const gg_operation *operation, *node; // the second is the first, or its forward node
     gg_tensor *const *inputs;
     const gg_node_outputs *attempts;
+    int64_t wanted;
+    bool explains;
     gg_axis_labels labels;
 
     // So far.
+    bool has_failed;
+    const gg_arithmetic *explained_by;
     double used, limits[GG_TEST_COUNT];
     int64_t checked;
     const char *overflow;
@@ -87,7 +91,7 @@ static gg_status check_sample(sampling *s, int result) {
     gg_key key = gg_key_number(gg_key_name(run->traced->key, "sample"),
                                (uint64_t)s->operation->id << 16 | (uint64_t)result);
     gg_picks picks = gg_pick_sample(s->arena, key, s->attempts->items[0].outputs[result],
-                                    result_labels(s, result), run->sample);
+                                    result_labels(s, result), s->wanted);
     gg_tensor **inputs = GG_NEW(s->arena, gg_tensor *, s->operation->input_count);
     for (int i = 0; i < s->operation->input_count; i++)
         if (s->inputs[i])
@@ -106,6 +110,7 @@ static gg_status check_sample(sampling *s, int result) {
 
     gg_device_run own;
     gg_device_run_start(&own, s->arena, &traced, run->context.rules, true);
+    own.explains = s->explains;
     own.context.float64 = run->context.float64;
     for (int i = 0; i < traced.program->operation_count; i++)
         own.context.arithmetic[i] = run->context.arithmetic[s->operation->id];
@@ -114,14 +119,16 @@ static gg_status check_sample(sampling *s, int result) {
     for (gg_test_kind test = 0; test < GG_TEST_COUNT; test++)
         s->limits[test] = fmax(s->limits[test], own.limits[test]);
     s->overflow = s->overflow ? s->overflow : own.overflow;
-    return own.culprit.operation ? GG_MISBEHAVED : GG_OK;
+    s->has_failed = own.culprit.operation;
+    s->explained_by = own.explained_by;
+    return GG_OK;
 }
 
 static bool is_worth_cutting(const sampling *s) {
     bool worth = false;
     for (int k = 0; k < (is_backward(s) ? s->operation->output_count : 1); k++) {
         const gg_value *value = s->operation->outputs[k];
-        worth |= value && gg_sample_count(&value->shape, result_labels(s, k), s->run->sample) <
+        worth |= value && gg_sample_count(&value->shape, result_labels(s, k), s->wanted) <
                               gg_shape_count(&value->shape);
     }
     return worth;
@@ -137,14 +144,19 @@ static bool are_well_formed(const sampling *s) {
     return true;
 }
 
-static bool passes(sampling *s) {
+static bool can_cut(sampling *s) {
+    s->node = s->operation->role == GG_BACKWARD ? s->operation->forward : s->operation;
     if (s->node->role != GG_KERNEL || gg_operation_is_random(s->node))
         return false;
     s->labels = gg_labels_of(s->arena, &s->node->call);
-    if (!is_worth_cutting(s) || !are_well_formed(s))
+    return is_worth_cutting(s) && are_well_formed(s);
+}
+
+static bool passes(sampling *s) {
+    if (!can_cut(s))
         return false;
     for (int k = 0; k < (is_backward(s) ? s->operation->output_count : 1); k++)
-        if (s->operation->outputs[k] && check_sample(s, k) != GG_OK)
+        if (s->operation->outputs[k] && (check_sample(s, k) != GG_OK || s->has_failed))
             return false;
     return true;
 }
@@ -155,9 +167,9 @@ bool gg_sample_passes(gg_device_run *run, const gg_operation *operation, gg_tens
     sampling s = {.run = run,
                   .arena = &arena,
                   .operation = operation,
-                  .node = operation->role == GG_BACKWARD ? operation->forward : operation,
                   .inputs = inputs,
-                  .attempts = attempts};
+                  .attempts = attempts,
+                  .wanted = run->sample};
     int64_t all = 0;
     for (int k = 0; k < operation->output_count; k++)
         all += operation->outputs[k] ? gg_shape_count(&operation->outputs[k]->shape) : 0;
@@ -173,4 +185,22 @@ bool gg_sample_passes(gg_device_run *run, const gg_operation *operation, gg_tens
     }
     gg_arena_free(&arena);
     return passed;
+}
+
+bool gg_explain_by_sample(const gg_node_check *c, const gg_attempt *attempt, int result,
+                          const gg_arithmetic **found) {
+    enum { ELEMENTS = 1 << 15 };
+    sampling s = {.run = c->run,
+                  .arena = c->arena,
+                  .operation = c->operation,
+                  .inputs = c->inputs,
+                  .attempts = &(gg_node_outputs){.items = (gg_attempt *)attempt, .count = 1},
+                  .wanted = ELEMENTS,
+                  .explains = true};
+    if (attempt->outputs[result]->count < 4 * s.wanted || !can_cut(&s) ||
+        check_sample(&s, is_backward(&s) ? result : 0) != GG_OK || !s.has_failed)
+        return false;
+    *found =
+        s.explained_by ? gg_arena_copy(c->run->arena, s.explained_by, 1, sizeof **found) : NULL;
+    return true;
 }

@@ -3,6 +3,7 @@
 #include "harness/judge/node/values.h"
 
 #include "harness/judge/explain.h"
+#include "harness/judge/node/sample.h"
 #include "harness/judge/noise/bias.h"
 #include "harness/judge/overflow.h"
 
@@ -172,7 +173,13 @@ static double used_under(void *context, const gg_arithmetic *trial) {
     return ran ? f.scores.comparison.used : INFINITY;
 }
 
-const gg_arithmetic *gg_node_explain(const gg_node_check *c, const gg_attempt *attempt) {
+// The search makes dozens of trials, so for a large node a sample takes them.
+const gg_arithmetic *gg_node_explain(const gg_node_check *c, const gg_attempt *attempt,
+                                     int result) {
+    const gg_arithmetic *found;
+    if (gg_explain_by_sample(c, attempt, result, &found) &&
+        (!found || used_under(&(failure){c, attempt}, found) <= 1))
+        return found;
     return gg_explain(c->run->arena, &c->context.arithmetic[c->operation->id], used_under,
                       &(failure){c, attempt});
 }

@@ -19,7 +19,7 @@ static inline bool gg_is_wrong(const gg_finding *finding) {
 // attempt is wrong, its outputs are widened.
 gg_status gg_node_compare(gg_node_check *c, const gg_attempt *attempt, gg_finding *finding);
 
-// The declaration under which a wrong attempt would pass, or NULL.
-const gg_arithmetic *gg_node_explain(const gg_node_check *c, const gg_attempt *attempt);
+// The declaration under which an attempt, whose `result` is wrong, would pass, or NULL.
+const gg_arithmetic *gg_node_explain(const gg_node_check *c, const gg_attempt *attempt, int result);
 
 bool gg_node_has_subgradients(const gg_node_check *c);

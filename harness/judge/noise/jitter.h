@@ -23,3 +23,7 @@ void gg_jitter(const gg_tensor *x, gg_format_bits format, const double *widths, 
 
 // Moves a kernel's result by its error.
 void gg_jitter_by(gg_tensor *y, const gg_kernel_error *error, gg_draws draws);
+
+// The `widths` of a sum, which may be rounded at the size of its terms. The caller holds them.
+gg_status gg_widths_of_sum(const gg_tensor *y, const gg_kernel_error *error, gg_format_bits format,
+                           gg_tensor **widths);

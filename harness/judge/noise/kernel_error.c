@@ -1,6 +1,8 @@
 // The model of each kind of arithmetic. docs/reference/arithmetic.md gives the same formulas.
 #include "harness/judge/noise/kernel_error.h"
 
+#include "core/base/machine.h"
+#include "core/base/parallel.h"
 #include "reference/program/bound.h"
 
 #include <sys/param.h>
@@ -14,6 +16,7 @@ static const double one_function = 1;
 // Terms this alike differ by about a hundredth.
 static const double all_the_same = 0.9999;
 
+enum { BLOCK = 256 };
 enum { FAST_TANH_BITS = 11, FAST_SINE_BITS = 21, WINOGRAD_REACH = 3, WINOGRAD_GROWTH = 24 };
 
 typedef struct {
@@ -110,7 +113,66 @@ gg_sum_factors gg_sum_factors_of(const gg_arithmetic *a, int bits, const gg_term
 // How equal some terms are, from 0 to 1. It is 0 where float64 lost them beside a bias.
 static double likeness_beside(double bias, double sum, double all_squares, double root) {
     double squares = all_squares - bias * bias;
-    return squares > 0x1p-32 * all_squares ? fmin(sum / (root * sqrt(squares)), 1) : 0;
+    double alike = sum / (root * sqrt(squares));
+    return squares > 0x1p-32 * all_squares ? MIN(alike, 1) : 0;
+}
+
+typedef struct {
+    const double *y;
+    gg_terms terms;
+    gg_sum_factors factors;
+    gg_kernel_error *error;
+    double *same; // what terms that are all the same add to the lean; NULL if that is nothing
+} summing;
+
+// For each element of a block. `size` is the root of its terms' squares.
+typedef struct {
+    double y[BLOCK], size[BLOCK], alike[BLOCK], partial[BLOCK], reached[BLOCK];
+} sum_sizes;
+
+GG_VECTORISED static void size_up(const summing *s, int64_t first, int count,
+                                  sum_sizes *restrict z) {
+    const double *results = s->y + first, *squares = s->terms.squares + first,
+                 *biases = s->terms.biases ? s->terms.biases + first : NULL;
+    double root = sqrt((double)s->terms.count);
+    for (int i = 0; i < count; i++) {
+        double y = z->y[i] = z->reached[i] = gg_finite_magnitude(results[i]);
+        double size = z->size[i] = MAX(gg_finite_magnitude(sqrt(squares[i])), y / root);
+        z->alike[i] = size > 0 ? y / (root * size) : 0;
+        z->partial[i] = MAX(size, y) + 0.4 * MIN(size, y);
+    }
+    // A bias does not make the other terms differ, and may cancel the sum that they reach.
+    for (int i = 0; biases && i < count; i++) {
+        double sum = gg_finite_magnitude(results[i] - biases[i]);
+        z->alike[i] = MAX(z->alike[i], likeness_beside(biases[i], sum, squares[i], root));
+        z->reached[i] = MAX(z->y[i], sum);
+    }
+}
+
+GG_VECTORISED static void model_sum_chunk(void *context, int64_t start, int64_t end) {
+    const summing s = *(summing *)context;
+    const gg_kernel_error error = *s.error;
+    const gg_sum_factors f = s.factors;
+    double unit = unit_of(GG_FLOAT32_BITS) * sqrt((double)s.terms.count);
+    for (int64_t first = start; first < end; first += BLOCK) {
+        int count = (int)MIN(BLOCK, end - first);
+        sum_sizes z;
+        size_up(&s, first, count, &z);
+        // Terms that are nearly equal round alike, so that their errors add up.
+        for (int i = 0; i < count; i++) {
+            double fourth = z.alike[i] * z.alike[i] * z.alike[i] * z.alike[i];
+            s.terms.squares[first + i] = z.size[i];
+            error.rounding[first + i] =
+                unit * (0.3 * z.partial[i] + 3 * fourth * fourth * z.reached[i]);
+        }
+        for (int i = 0; error.declared && i < count; i++)
+            error.declared[first + i] = f.of_terms * z.size[i] + f.of_sums * z.partial[i];
+        for (int i = 0; error.lean && i < count; i++)
+            error.lean[first + i] = f.of_result * z.y[i] + f.of_partials * (z.y[i] + z.size[i]) +
+                                    f.of_alike * z.alike[i] * z.reached[i];
+        for (int i = 0; s.same && i < count; i++)
+            s.same[first + i] += z.alike[i] > all_the_same ? f.of_same * z.reached[i] : 0;
+    }
 }
 
 static gg_status model_sum(const modelling *m) {
@@ -119,34 +181,19 @@ static gg_status model_sum(const modelling *m) {
     gg_sum_factors f = gg_sum_factors_of(m->arithmetic, m->bits, &terms);
     m->error->shared = terms.is_finished ? intermediate_unit(m) : 0;
     gg_kernel_error *error = m->error;
-    double *rounding = numbers(m, &error->rounding);
-    double *declared = f.of_terms + f.of_sums > 0 ? numbers(m, &error->declared) : NULL;
-    double *lean = f.of_result + f.of_alike > 0 ? numbers(m, &error->lean) : NULL;
-    double root = sqrt((double)terms.count), unit = unit_of(GG_FLOAT32_BITS) * root;
+    numbers(m, &error->rounding);
+    if (f.of_terms + f.of_sums > 0)
+        numbers(m, &error->declared);
+    if (f.of_result + f.of_alike > 0)
+        numbers(m, &error->lean);
     error->terms = terms.squares;
-    for (int64_t i = 0; i < m->y->count; i++) {
-        double y = gg_finite_magnitude(m->y->real[i]);
-        double squares = terms.squares[i];
-        double size = terms.squares[i] = MAX(gg_finite_magnitude(sqrt(squares)), y / root);
-        double alike = size > 0 ? y / (root * size) : 0,
-               partial = MAX(size, y) + 0.4 * MIN(size, y);
-        // A bias does not make the other terms differ, and may cancel the sum that they reach.
-        double reached = y;
-        if (terms.biases) {
-            double sum = gg_finite_magnitude(m->y->real[i] - terms.biases[i]);
-            alike = fmax(alike, likeness_beside(terms.biases[i], sum, squares, root));
-            reached = MAX(y, sum);
-        }
-        // Terms that are nearly equal round alike, so that their errors add up.
-        double fourth = alike * alike * alike * alike;
-        rounding[i] = unit * (0.3 * partial + 3 * fourth * fourth * reached);
-        if (declared)
-            declared[i] = f.of_terms * size + f.of_sums * partial;
-        if (lean)
-            lean[i] = f.of_result * y + f.of_partials * (y + size) + f.of_alike * alike * reached;
-        if (alike > all_the_same && f.of_same > GG_BOUND_FACTOR * unit)
-            numbers(m, &error->lean)[i] += f.of_same * reached;
-    }
+    summing s = {m->y->real, terms, f, error};
+    if (f.of_same > GG_BOUND_FACTOR * unit_of(GG_FLOAT32_BITS) * sqrt((double)terms.count))
+        s.same = error->lean ? error->lean : GG_NEW(m->call->arena, double, m->y->count);
+    gg_in_chunks(m->y->count, model_sum_chunk, &s);
+    if (s.same && !error->lean &&
+        gg_tensor_peak(&(gg_tensor){GG_FLOAT64, .count = m->y->count, .real = s.same}) > 0)
+        error->lean = s.same;
     if (m->arithmetic->winograd &&
         is_named(m->call, (const char *[]){"Conv", "ConvTranspose", NULL}))
         model_winograd(m, terms.count, coarser_unit(m, m->arithmetic->operand_bits));

@@ -23,7 +23,8 @@ typedef struct {
     const gg_noise_plan *plan;
     const gg_pass_context *context;
     gg_draws draws;
-    trace *traces; // by value
+    trace *traces;   // by value
+    bool *is_wanted; // likewise
     bool *hides;
 } state;
 
@@ -94,7 +95,8 @@ static gg_status prepare(void *data, gg_arena *arena, const gg_operation *kernel
         if (!t || !t->format.precision || (only_moves && !t->widths))
             continue;
         const gg_tensor *x = inputs[k];
-        GG_TRY(gg_tensor_create_in(arena, x->type, &x->shape, &inputs[k]));
+        GG_TRY(gg_tensor_allocate(x->type, &x->shape, &inputs[k]));
+        gg_tensor_keep(arena, inputs[k]);
         gg_jitter(x, t->format, t->widths ? t->widths->real : NULL,
                   draws_for(s, "use", kernel->id, k), inputs[k]);
     }
@@ -147,10 +149,7 @@ static void run_on_others(const state *s, const gg_operation *kernel, const gg_c
 }
 
 static bool is_wanted(const state *s, const gg_value *value) {
-    for (int i = 0; i < s->plan->pass.wanted_count; i++)
-        if (s->plan->pass.wanted[i] == value)
-            return true;
-    return false;
+    return value && s->is_wanted[value->id];
 }
 
 static void take_branches(const state *s, const gg_operation *kernel, gg_call *call,
@@ -228,19 +227,11 @@ static void overflow_if_stored(const state *s, const gg_value *value, gg_tensor 
     if (!is_stored || s->context->float64)
         return;
     double largest = gg_dtype_describe(value->type)->largest;
+    if (gg_tensor_peak(y) <= largest)
+        return;
     for (int64_t i = 0; i < y->count; i++)
         if (fabs(y->real[i]) > largest)
             y->real[i] = gg_round(value->type, y->real[i]);
-}
-
-static gg_status keep_widths(trace *t, const gg_tensor *y, const gg_kernel_error *error) {
-    GG_TRY(gg_tensor_create(GG_FLOAT64, &y->shape, &t->widths));
-    for (int64_t i = 0; i < y->count; i++) {
-        double rounded =
-            gg_last_place(error->terms[i], t->format.precision, t->format.min_exponent);
-        t->widths->real[i] = error->terms[i] > 0 ? MAX(rounded, 2 * error->rounding[i]) : 0;
-    }
-    return GG_OK;
 }
 
 // A runtime that computes a half type in float32 may drop a Cast to it, and the one back that it
@@ -292,7 +283,7 @@ static gg_status perturb(const state *s, const gg_operation *kernel, gg_call *ca
         else if (may_stay_wide(s, kernel, call))
             *t = put_off_cast(s, call, (trace){.format = format, .made_in = inputs->made_in});
         if (errors[k].terms)
-            GG_TRY(keep_widths(t, y, &errors[k]));
+            GG_TRY(gg_widths_of_sum(y, &errors[k], t->format, &t->widths));
         gg_jitter_by(y, &errors[k], draws_for(s, "result", kernel->id, k));
         overflow_if_stored(s, value, y);
     }
@@ -384,12 +375,16 @@ static gg_status run_pass(const void *context, gg_pass_request *request) {
                .context = plan->context,
                .draws = {gg_key_number(gg_key_name(plan->context->key, "noise"), (uint64_t)number),
                          .are_shared = number % 2},
-               .traces = GG_NEW(&arena, trace, program->value_count)};
+               .traces = GG_NEW(&arena, trace, program->value_count),
+               .is_wanted = GG_NEW(&arena, bool, program->value_count)};
     round_saved_values(&s);
     gg_pass pass = plan->pass;
     gg_value **wanted = GG_NEW(&arena, gg_value *, pass.wanted_count);
-    for (int i = 0; i < pass.wanted_count; i++)
+    for (int i = 0; i < pass.wanted_count; i++) {
         wanted[i] = request->wanted[i] ? pass.wanted[i] : NULL;
+        if (pass.wanted[i])
+            s.is_wanted[pass.wanted[i]->id] = true;
+    }
     pass.wanted = wanted;
     request->scale = plan->context->float64 ? 0x1p-29 : 1;
     pass.prepare = prepare;
