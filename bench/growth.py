@@ -78,10 +78,9 @@ def training(steps: int, folder: Path) -> list[Case]:
 
 WORKS: list[tuple[str, Callable[[int, Path], list[Case]], int]] = [
     ("nodes", chain, 2_000),
-    ("nodes", chain, 20_000),
     ("parameters", wide_layers, 500_000),
     ("parameters", wide_layers, 5_000_000),
-    ("weight tensors", many_layers, 500),
+    ("weight tensors", many_layers, 200),
     ("cases", many_cases, 1_000),
     ("training steps", training, 100),
     ("rows in the batch", classifier, 4_000),

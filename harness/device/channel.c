@@ -1,8 +1,12 @@
 // The framing of messages: numbers of eight bytes, and bytes behind their size.
 #include "harness/device/channel.h"
 
+#include "core/base/machine.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -86,6 +90,12 @@ void gg_channel_put_shape(gg_channel *channel, gg_dtype type, const gg_shape *sh
 bool gg_channel_send(gg_channel *channel) {
     uint64_t notice[] = {channel->cursor, channel->busy};
     return !channel->broken && send(channel->socket, notice, sizeof notice, MSG_NOSIGNAL) > 0;
+}
+
+void gg_channel_linger(const gg_channel *channel) {
+    struct pollfd socket = {.fd = channel->socket, .events = POLLIN};
+    for (double end = gg_seconds_now() + 100e-6; !poll(&socket, 1, 0) && gg_seconds_now() < end;)
+        sched_yield();
 }
 
 bool gg_channel_receive(gg_channel *channel) {

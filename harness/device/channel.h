@@ -50,7 +50,12 @@ void *gg_channel_reserve(gg_channel *channel, size_t size);
 bool gg_channel_send(gg_channel *channel);
 bool gg_channel_receive(gg_channel *channel);
 
-// In place of those two, where both sides are in one process: what was written is to be read.
+// Stays awake for a moment, or until a message is there. To wake a process on another core takes
+// several times as long as a small node does.
+void gg_channel_linger(const gg_channel *channel);
+
+// In place of sending and receiving, where both sides are in one process: what was written is to be
+// read.
 void gg_channel_rewind(gg_channel *channel);
 
 int64_t gg_channel_get(gg_channel *channel);

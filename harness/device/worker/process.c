@@ -153,6 +153,7 @@ static gg_status send_request(gg_device *device) {
 static gg_status await_reply(gg_device *device) {
     worker_link *worker = (worker_link *)device->link;
     gg_channel *channel = &worker->link.channel;
+    gg_channel_linger(channel);
     for (double before = gg_seconds_now();;) {
         struct pollfd watched[] = {{.fd = channel->socket, .events = POLLIN},
                                    {.fd = worker->output, .events = POLLIN}};

@@ -47,6 +47,7 @@ void gg_worker_serve(gg_rank_sum *sum_over_ranks) {
     for (bool connected = true; connected && gg_channel_receive(&channel);) {
         gg_plugin_serve(&plugin, &channel);
         connected = gg_channel_send(&channel);
+        gg_channel_linger(&channel);
     }
     gg_plugin_close(&plugin);
     gg_channel_close(&channel);
