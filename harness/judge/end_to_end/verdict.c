@@ -206,7 +206,7 @@ static bool may_be_explained(const judging *j) {
 }
 
 static gg_status widen_target(gg_device_run *run, int index) {
-    bool is_checked = run->checked && run->checked[index] == run->actual[index];
+    bool is_checked = run->checked && gg_same_bits(run->checked[index], run->actual[index]);
     GG_TRY(gg_tensors_widen(run->arena, &run->actual[index], 1));
     if (is_checked)
         run->checked[index] = run->actual[index];

@@ -57,6 +57,19 @@ static void score(gg_arena *arena, gg_noisy_tensor *t) {
     gg_arena_free(&scratch);
 }
 
+typedef struct {
+    gg_pass_request request; // first, so that its pointer leads back here
+    gg_arena *arena;
+    gg_noisy_tensor *tensors;
+} adding;
+
+static void add_result(gg_pass_request *request, int index) {
+    const adding *to = (adding *)request;
+    gg_noise_add(to->arena, &to->tensors[index].noise, request->results[index], request->scale);
+    to->tensors[index].is_rounded |= request->is_rounded[index];
+    gg_tensors_release(&request->results[index], 1);
+}
+
 static gg_status add_pass(gg_arena *arena, gg_arena *scratch, gg_noise_source source,
                           gg_noisy_tensor *tensors, const bool *in_doubt, int number, bool *hides) {
     bool *wanted = GG_NEW(scratch, bool, source.count), any = false;
@@ -64,19 +77,19 @@ static gg_status add_pass(gg_arena *arena, gg_arena *scratch, gg_noise_source so
         any |= wanted[i] = in_doubt[i] && tensors[i].noise.passes == number;
     if (!any)
         return GG_OK;
-    gg_pass_request request = {.number = number,
-                               .wanted = wanted,
-                               .results = GG_NEW(scratch, gg_tensor *, source.count),
-                               .is_rounded = GG_NEW(scratch, bool, source.count),
-                               .scale = 1};
-    GG_TRY(source.run(source.context, &request));
-    *hides |= request.hides;
+    adding to = {{.number = number,
+                  .wanted = wanted,
+                  .results = GG_NEW(scratch, gg_tensor *, source.count),
+                  .is_rounded = GG_NEW(scratch, bool, source.count),
+                  .scale = 1,
+                  .take = add_result},
+                 arena,
+                 tensors};
+    GG_TRY(source.run(source.context, &to.request));
+    *hides |= to.request.hides;
     for (int i = 0; i < source.count; i++)
-        if (wanted[i]) {
-            gg_noise_add(arena, &tensors[i].noise, request.results[i], request.scale);
-            tensors[i].is_rounded |= request.is_rounded[i];
-        }
-    gg_tensors_release(request.results, source.count);
+        if (to.request.results[i])
+            add_result(&to.request, i);
     return GG_OK;
 }
 

@@ -16,6 +16,9 @@ typedef struct gg_pass_request {
     bool *is_rounded;    // set where arithmetic went into a result
     bool hides;          // set if a branch could have been hidden
     double scale;        // how much of the errors counts; it starts at 1
+
+    // Optional. A source may call it once a result is there, and it then takes that from `results`.
+    void (*take)(struct gg_pass_request *request, int index);
 } gg_pass_request;
 
 // Where passes come from: the reference, or another framework.

@@ -25,7 +25,7 @@ typedef struct {
     gg_draws draws;
     trace *traces;   // by value
     bool *is_wanted; // likewise
-    bool *hides;
+    gg_pass_request *request;
 } state;
 
 static gg_draws draws_for(const state *s, const char *purpose, int id, int index) {
@@ -159,7 +159,7 @@ static void take_branches(const state *s, const gg_operation *kernel, gg_call *c
     if (branch)
         gg_follow(call, kernel, branch);
     bool hidden = branch && is_hidden(s, kernel, inputs);
-    *s->hides |= hidden;
+    s->request->hides |= hidden;
     if (hidden)
         gg_other_branches(call, branch, draws_for(s, "side", kernel->id, 0).key, others);
     else
@@ -363,6 +363,16 @@ static void round_saved_values(const state *s) {
     }
 }
 
+static gg_status deliver(void *data, int index, gg_tensor *result) {
+    const state *s = data;
+    const trace *t = &s->traces[s->plan->pass.wanted[index]->id];
+    s->request->is_rounded[index] = t->format.precision > 0;
+    s->request->results[index] = gg_tensor_retain(t->other ? t->other : result);
+    if (s->request->take)
+        s->request->take(s->request, index);
+    return GG_OK;
+}
+
 // Float64 cannot show its own rounding, so it is perturbed at 24 bits and its errors are scaled
 // down.
 static gg_status run_pass(const void *context, gg_pass_request *request) {
@@ -371,7 +381,7 @@ static gg_status run_pass(const void *context, gg_pass_request *request) {
     const gg_program *program = plan->context->program;
     gg_arena arena = {0};
     state s = {.plan = plan,
-               .hides = &request->hides,
+               .request = request,
                .context = plan->context,
                .draws = {gg_key_number(gg_key_name(plan->context->key, "noise"), (uint64_t)number),
                          .are_shared = number % 2},
@@ -391,15 +401,11 @@ static gg_status run_pass(const void *context, gg_pass_request *request) {
     pass.adjust = adjust;
     pass.load = load;
     pass.context = &s;
-    gg_status status = gg_execute(&pass, request->results);
-    for (int i = 0; status == GG_OK && i < pass.wanted_count; i++) {
-        const trace *t = pass.wanted[i] ? &s.traces[pass.wanted[i]->id] : &(trace){0};
-        request->is_rounded[i] = t->format.precision > 0;
-        if (t->other) {
-            gg_tensor_release(request->results[i]);
-            request->results[i] = gg_tensor_retain(t->other);
-        }
-    }
+    pass.deliver = deliver;
+    pass.recipient = &s;
+    gg_status status = gg_execute(&pass, GG_NEW(&arena, gg_tensor *, pass.wanted_count));
+    if (status != GG_OK)
+        gg_tensors_release(request->results, pass.wanted_count);
     for (int i = 0; i < program->value_count; i++)
         if (s.traces[i].widths || s.traces[i].other)
             forget(&s.traces[i]);
