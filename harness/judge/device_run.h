@@ -46,6 +46,7 @@ typedef struct gg_device_run {
     bool releases;      // nothing reads the targets that pass, once the verdict has
     int64_t sample;     // if not 0: about so many elements of each result are checked, and no more
     gg_sampling sampled;
+    bool sample_in_doubt; // only the whole verdict can say whether a target is right
 
     gg_tensor **actual;  // by target; NULL where the backend gave none; packed until the verdict
     gg_tensor **checked; // the same, from the nodes that were checked; only `has_unseen_work` makes

@@ -125,6 +125,26 @@ static gg_status compare_end_to_end(const gg_judge *judge, gg_depth depth,
     return GG_OK;
 }
 
+// A sample can only pass a case.
+static gg_status judge_whole_instead(gg_arena *arena, const gg_judge *judge, int round,
+                                     gg_round_record *record) {
+    gg_device_run *run = &record->run;
+    if (!gg_fits_memory(&record->traced, judge->device->backend, GG_WITH_NOISE)) {
+        run->stopped = "the run as in production is far from what the checked nodes gave, and the "
+                       "whole verdict on that takes more memory than there is";
+        record->verdict = (gg_verdict){0};
+        return GG_OK;
+    }
+    gg_run_options *options = gg_arena_copy(arena, judge->options, 1, sizeof *options);
+    gg_judge *whole = gg_arena_copy(arena, judge, 1, sizeof *whole);
+    options->sample = 0;
+    whole->options = options;
+    GG_TRY(gg_judge_round(arena, whole, record->traced.loaded, round, record));
+    gg_note(run, "the run as in production is far from what the sampled nodes gave, so the case "
+                 "was judged whole");
+    return GG_OK;
+}
+
 gg_status gg_judge_round(gg_arena *arena, const gg_judge *judge, const gg_loaded_case *loaded,
                          int round, gg_round_record *record) {
     const gg_run_options *options = judge->options;
@@ -155,6 +175,8 @@ gg_status gg_judge_round(gg_arena *arena, const gg_judge *judge, const gg_loaded
         GG_TRY(compare_end_to_end(judge, depth, record));
     if (!run->passes)
         return status;
+    if (run->sample_in_doubt && !run->passes->stray.value && !gg_round_fails(record))
+        return judge_whole_instead(arena, judge, round, record);
     bool goes_on =
         status == GG_OK && run->complete && round == 0 && !run->sample && !gg_round_fails(record);
     if (goes_on && fed.count)

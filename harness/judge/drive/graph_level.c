@@ -127,8 +127,7 @@ static gg_status approach(void *context, int position) {
 static gg_status run_in_production(gg_passes *passes, gg_model_pass *pass) {
     gg_model_call *call = &pass->production.call;
     gg_status status = pass->refusal;
-    if (status == GG_OK && passes->run->sample)
-        return GG_OK;
+    call->may_pack = passes->run->sample;
     if (status == GG_OK)
         status = gg_device_run_model(passes->run->arena, passes->device, call);
     else
@@ -287,15 +286,11 @@ static gg_status finish_forward(gg_passes *passes) {
     if (run->own_autodiff || !run->node_checks)
         ask_for_own_gradients(passes);
     GG_TRY(run_in_production(passes, pass));
-    if (run->own_autodiff && call->differentiated.count && !call->has_autodiff && !run->sample)
+    if (run->own_autodiff && call->differentiated.count && !call->has_autodiff)
         return GG_FAIL(GG_UNSUPPORTED, "the backend has no gradients for this model");
     run->own_autodiff |= !run->node_checks && call->has_autodiff;
     gg_mark_as_run(run, &pass->request.operations);
-    if (run->sample)
-        gg_note(run, "under --sample, the model does not run as in production, so what the backend "
-                     "fuses only there is not checked");
-    else
-        leave_other_masks(passes);
+    leave_other_masks(passes);
     return GG_OK;
 }
 

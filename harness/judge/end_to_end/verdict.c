@@ -1,5 +1,6 @@
 // The status of each tensor, end to end: its comparison, and what that comparison is worth.
 #include "harness/judge/end_to_end/own_draws.h"
+#include "harness/judge/end_to_end/sampled.h"
 #include "harness/judge/end_to_end/targets.h"
 #include "harness/judge/end_to_end/vouched.h"
 #include "harness/judge/explain.h"
@@ -254,7 +255,7 @@ gg_status gg_reach_verdict(gg_device_run *run, bool thorough, gg_verdict *verdic
                             .noisy = GG_NEW(run->arena, gg_noisy_tensor, count),
                             .is_covered = GG_NEW(run->arena, bool, count)};
     if (run->sample) {
-        gg_list_uncompared(run, verdict);
+        gg_list_sampled(run, verdict);
         return GG_OK;
     }
     judging j = {.ref = {.run = run, .verdict = verdict, .context = run->context},

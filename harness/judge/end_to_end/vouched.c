@@ -42,24 +42,3 @@ gg_status gg_judge_vouched(const gg_reference_run *ref, int target, bool *is_nee
     *is_needed = !run->releases;
     return GG_OK;
 }
-
-void gg_list_uncompared(const gg_device_run *run, gg_verdict *verdict) {
-    for (int i = 0; !run->culprit.operation && i < run->traced->target_count; i++) {
-        const gg_target *target = &run->traced->targets[i];
-        if (!target->value)
-            continue;
-        const char *unjudged = run->unjudged[target->value->id].reason;
-        if (!unjudged && !gg_nodes_cover(run, i))
-            unjudged = "some of its nodes were not checked";
-        verdict->is_covered[i] = !unjudged;
-        verdict->tensors[i] = (gg_tensor_verdict){
-            .name = target->name,
-            .type = gg_type_text(run->arena, target->value->type, &target->value->shape),
-            .status = verdict->is_covered[i] ? GG_TENSOR_PASS : GG_TENSOR_UNJUDGED,
-            .message = unjudged,
-            .noise = NAN,
-            .auto_atol = NAN,
-            .resolution = NAN,
-            .peak = NAN};
-    }
-}

@@ -10,6 +10,3 @@ bool gg_nodes_vouch(const gg_device_run *run);
 // A `preview` for such a run. It judges the target unless that takes its noise, and then marks it
 // in the verdict's `is_covered`.
 gg_status gg_judge_vouched(const gg_reference_run *ref, int target, bool *is_needed);
-
-// The verdict of a sampled run, which has no expected values. With a culprit, it lists no tensor.
-void gg_list_uncompared(const gg_device_run *run, gg_verdict *verdict);
