@@ -5,10 +5,13 @@
 #include "tensor.pb-c.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static gg_backend_status write_file(const char *path, const void *bytes, size_t size,
                                     gg_backend_error *error) {
@@ -19,9 +22,30 @@ static gg_backend_status write_file(const char *path, const void *bytes, size_t 
     return GG_BACKEND_OK;
 }
 
+// ONNX's loader refuses a link of either kind.
+static gg_backend_status copy_data(const char *from, const char *to, gg_backend_error *error) {
+    struct stat about;
+    int file = open(from, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return gg_report(error, GG_BACKEND_FAILED, "cannot read %s: %s", from, strerror(errno));
+    size_t size = fstat(file, &about) == 0 ? (size_t)about.st_size : 0;
+    void *bytes = mmap(NULL, size + 1, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED)
+        return gg_report(error, GG_BACKEND_FAILED, "cannot map %s", from);
+    gg_backend_status status = write_file(to, bytes, size, error);
+    munmap(bytes, size + 1);
+    return status;
+}
+
 gg_backend_status gg_write_model(const char *folder, const gg_backend_model *model,
                                  gg_backend_error *error) {
-    char path[PATH_MAX];
+    char path[PATH_MAX], data[PATH_MAX];
+    if (model->path) {
+        snprintf(data, sizeof data, "%s.data", model->path);
+        snprintf(path, sizeof path, "%s/model.onnx.data", folder);
+        GG_PASS_UP(copy_data(data, path, error));
+    }
     snprintf(path, sizeof path, "%s/model.onnx", folder);
     return write_file(path, model->bytes, model->size, error);
 }

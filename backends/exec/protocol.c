@@ -23,7 +23,7 @@ typedef struct {
     char label[256], version[256], device[256];
     declaration *declared; // the last
     unsigned sessions;
-    int ready, recovers;
+    int ready, recovers, takes_paths;
 } program;
 
 // The operators that the greeting named. The slot that lists them is given no instance.
@@ -107,6 +107,8 @@ static gg_backend_status await_reply(program *p, gg_backend_error *error) {
             add_operator(text);
         } else if (!p->ready && reply == GG_REPLY_RECOVERS) {
             p->recovers = 1;
+        } else if (!p->ready && reply == GG_REPLY_EXTERNAL_DATA) {
+            p->takes_paths = 1;
         } else {
             // The next line could be taken for the answer to a later request.
             gg_report(error, GG_BACKEND_FAILED,
@@ -159,6 +161,7 @@ gg_backend_status gg_exec_start(const char *const *arguments, const char *label,
     info->version = p->version;
     info->device = p->device;
     info->recovers = p->recovers;
+    info->takes_paths = p->takes_paths;
     return GG_BACKEND_OK;
 }
 

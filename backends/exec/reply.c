@@ -29,6 +29,7 @@ gg_reply gg_reply_parse(char *line, const char **text) {
         [GG_REPLY_ARITHMETIC] = "arithmetic",
         [GG_REPLY_OPERATOR] = "operator",
         [GG_REPLY_RECOVERS] = "recovers",
+        [GG_REPLY_EXTERNAL_DATA] = "external-data",
     };
     unescape(line);
     gg_reply reply = GG_REPLY_OK;

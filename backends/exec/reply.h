@@ -14,6 +14,7 @@ typedef enum gg_reply {
     GG_REPLY_ARITHMETIC,
     GG_REPLY_OPERATOR,
     GG_REPLY_RECOVERS,
+    GG_REPLY_EXTERNAL_DATA,
     GG_REPLY_UNKNOWN,
 } gg_reply;
 

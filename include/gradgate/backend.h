@@ -134,8 +134,8 @@ typedef struct gg_backend_model {
     int32_t exposed; // 1 if every intermediate is an output, 0 for a run as in production
 
     // NULL unless the weights are too large for one protobuf, and `create` has set `takes_paths`.
-    // It then names a file with those bytes, whose external data lies beside it. Both files last
-    // until the session's first run has ended.
+    // It then names a file model.onnx with those bytes, whose external data is model.onnx.data
+    // beside it. Both files last until the session's first run has ended.
     const char *path;
 } gg_backend_model;
 

@@ -24,3 +24,17 @@ Test(parallel, little_work_is_one_span) {
     gg_threads_set(7);
     GG_ASSERT_OK(gg_parallel(ITEMS, 1, count_visits, (int[ITEMS]){0}));
 }
+
+static void note_chunk(void *context, int64_t first, int64_t end) {
+    ((int64_t *)context)[first / GG_CHUNK] += end - first;
+}
+
+Test(parallel, chunks_are_the_same_for_any_number_of_threads) {
+    for (int threads = 1; threads <= 5; threads++) {
+        int64_t sizes[ITEMS] = {0};
+        gg_threads_set(threads);
+        gg_in_chunks((int64_t)ITEMS * GG_CHUNK - 1, note_chunk, sizes);
+        for (int i = 0; i < ITEMS; i++)
+            cr_assert_eq(sizes[i], GG_CHUNK - (i + 1 == ITEMS));
+    }
+}

@@ -67,10 +67,10 @@ class Session:
         self.outputs = [port.name for port in model.graph.output]
         self.wished = initializers.wished_inputs(model, server.wishes)
         self.fingerprint: object = None
-        self.prepared = None if self.wished else server.prepare(model)
+        self.prepared = None if self.wished else server.prepare(model, self.folder)
 
     def load(self) -> onnx.ModelProto:
-        return onnx.load(str(self.folder / "model.onnx"))
+        return onnx.load(str(self.folder / "model.onnx"), load_external_data=False)
 
     def has_gradients(self) -> bool:
         owner = self.server.backend.prepare if self.wished else self.prepared
@@ -84,7 +84,7 @@ class Session:
         if baked and (fingerprint := initializers.fingerprint(baked)) != self.fingerprint:
             model = self.load()
             initializers.bake(model, baked)
-            self.prepared = self.server.prepare(model)
+            self.prepared = self.server.prepare(model, self.folder)
             self.fingerprint = fingerprint
         return self.prepared, list(given.values())
 
@@ -147,13 +147,18 @@ class Server:
         ]
         if self.setting("RECOVERS", True):
             lines.append(("recovers", ""))
+        if "data_folder" in parameters_of(self.backend.prepare):
+            lines.append(("external-data", ""))
         return [*lines, ("ok", "")]
 
-    def prepare(self, model: onnx.ModelProto) -> Any:
+    def prepare(self, model: onnx.ModelProto, folder: Path) -> Any:
         fits = getattr(self.backend, "is_compatible", None)
         if fits and fits(model, **device_argument(fits, self.chosen)) is False:
             raise Reply("unsupported", "the module's is_compatible refused the model")
-        return self.backend.prepare(model, **device_argument(self.backend.prepare, self.chosen))
+        arguments = device_argument(self.backend.prepare, self.chosen)
+        if (folder / "model.onnx.data").exists():
+            arguments["data_folder"] = str(folder)
+        return self.backend.prepare(model, **arguments)
 
     def serve(self, verb: str, folder: str) -> str:
         """Returns what follows "ok" in the reply."""

@@ -278,3 +278,10 @@ Test(runtime_habits, what_follows_a_draw_is_judged_with_its_length) {
 Test(runtime_habits, a_draw_of_another_distribution_fails) {
     cr_assert_str_eq(gg_test_text(run_case("draws_zeros", drawn, "fail"), "culprit.node"), "draw");
 }
+
+Test(runtime_habits, a_wrong_fusion_is_named_in_a_later_stretch_too) {
+    setenv("GRADGATE_MAX_EXPOSED", "1200", 1);
+    const json_t *result = run_case("in_place", net, "fail");
+    cr_assert_str_eq(gg_test_text(result, "culprit.group.0"), "power");
+    cr_assert_str_eq(gg_test_text(result, "culprit.group.1"), "minus");
+}

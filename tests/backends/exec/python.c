@@ -178,3 +178,14 @@ Test(python, the_training_adapter_passes_bert_and_the_unused_layers) {
                     backend, "--no-fallback", "--require-backward", "Gemm");
     GG_ASSERT_EXIT(run, 0);
 }
+
+Test(python, only_a_module_that_takes_a_data_folder_gets_external_data) {
+    setenv("GRADGATE_MAX_INLINE", "1000", 1);
+    const char *modules[] = {MODULES "by_path.py", "onnxruntime.backend"};
+    for (int i = 0; i < GG_COUNT(modules); i++) {
+        gg_test_run run =
+            GG_GRADGATE("run", (GG_SOURCE_DIR "/cases/models/cnn.onnx"), "--no-grad",
+                        "--no-fallback", "-b", backend_for(modules[i], "onnxruntime.backend"));
+        GG_ASSERT_EXIT(run, 0);
+    }
+}

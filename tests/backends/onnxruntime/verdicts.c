@@ -152,3 +152,39 @@ Test(onnxruntime, fails_the_shrunk_cases_that_the_manual_says) {
                       name, status);
     }
 }
+
+Test(onnxruntime, takes_a_model_by_its_path_and_leaves_no_file) {
+    setenv("GRADGATE_MAX_INLINE", "1000", 1);
+    GG_ASSERT_OK(gg_folder_create(gg_test_path("temporary")));
+    setenv("TMPDIR", gg_test_path("temporary"), 1);
+    const char *bert = GG_SOURCE_DIR "/cases/models/bert.yaml";
+    gg_test_run run =
+        GG_GRADGATE("run", bert, "-k", "bert_head", "-b", pinned(""), "--no-fallback");
+    GG_ASSERT_EXIT(run, 0);
+    cr_assert_str_empty(gg_test_program((const char *[]){"ls", "temporary", NULL}).out);
+    setenv("TMPDIR", gg_test_path("missing"), 1);
+    run = GG_GRADGATE("run", bert, "-k", "bert_head", "-b", pinned(""));
+    GG_ASSERT_EXIT(run, 2);
+    GG_ASSERT_HAS(gg_test_text(run.json, "results.0.message"), "missing");
+}
+
+Test(onnxruntime, has_every_node_checked_when_a_model_is_exposed_in_stretches) {
+    const char *bert = GG_SOURCE_DIR "/cases/models/bert.yaml";
+    gg_test_run whole = GG_GRADGATE("run", bert, "-k", "bert_head", "-b", pinned(""), "--out", "a");
+    setenv("GRADGATE_MAX_EXPOSED", "20000", 1);
+    gg_test_run run =
+        GG_GRADGATE("run", bert, "-k", "bert_head", "-b", pinned(""), "--no-fallback");
+    GG_ASSERT_EXIT(run, 0);
+    cr_assert_eq(gg_test_number(run.json, "results.0.nodes_checked"),
+                 gg_test_number(whole.json, "results.0.nodes_checked"));
+}
+
+Test(onnxruntime, a_wrong_fusion_has_a_sampled_case_judged_whole) {
+    const char *path = write_wrongly_fused_case();
+    gg_test_run whole = GG_GRADGATE("run", path, "-b", pinned(""), "--out", "whole"),
+                run = GG_GRADGATE("run", path, "-b", pinned(""), "--sample", "64");
+    GG_ASSERT_EXIT(run, 1);
+    cr_assert_str_eq(group_of(gg_test_result(&run, "fused")),
+                     group_of(gg_test_result(&whole, "fused")));
+    cr_assert_null(gg_test_json(run.json, "results.0.sampled"));
+}

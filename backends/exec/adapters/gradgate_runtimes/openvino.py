@@ -72,8 +72,18 @@ def by_name(ports: list[Any]) -> dict[str, Any]:
     return {name: port for port in ports for name in port.get_names()}
 
 
+def read_model(model: onnx.ModelProto, data_folder: str | None) -> Any:
+    if data_folder is None:
+        return core.read_model(model.SerializeToString())
+    path = f"{data_folder}/prepared.onnx"
+    onnx.save(model, path)
+    return core.read_model(path)
+
+
 class Prepared:
-    def __init__(self, model: onnx.ModelProto, device: str = "CPU") -> None:
+    def __init__(
+        self, model: onnx.ModelProto, device: str = "CPU", data_folder: str | None = None
+    ) -> None:
         require_inputs_of(model, TYPES, "OpenVINO")
         require_outputs_of(model, TYPES, "OpenVINO")
         self.inputs = [port.name for port in model.graph.input]
@@ -83,7 +93,7 @@ class Prepared:
         if device == "CPU":
             settings |= {"INFERENCE_NUM_THREADS": THREADS, "ENABLE_CPU_PINNING": False}
         with loading(Exception):
-            graph = core.read_model(model.SerializeToString())
+            graph = read_model(model, data_folder)
         with working(RuntimeError):
             self.compiled = core.compile_model(graph, device, settings)
             self.request = self.compiled.create_infer_request()

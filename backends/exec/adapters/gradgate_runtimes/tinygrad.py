@@ -71,13 +71,15 @@ def to_array(tensor: Any) -> Any:
 
 
 class Prepared:
-    def __init__(self, model: onnx.ModelProto, device: str = "CPU") -> None:
+    def __init__(
+        self, model: onnx.ModelProto, device: str = "CPU", data_folder: str | None = None
+    ) -> None:
         require_inputs_of(model, TYPES, "tinygrad")
         require_outputs_of(model, TYPES, "tinygrad")
         require_bfloat16_kernels(model, device)
         self.inputs = [port.name for port in model.graph.input]
         # It reads the weights only when a kernel needs them.
-        self.file = tempfile.NamedTemporaryFile(suffix=".onnx")  # noqa: SIM115
+        self.file = tempfile.NamedTemporaryFile(suffix=".onnx", dir=data_folder)  # noqa: SIM115
         self.file.write(model.SerializeToString())
         self.file.flush()
         self.device = device

@@ -71,8 +71,8 @@ def with_sizes(model: onnx.ModelProto, inputs: list[NDArray[Any]]) -> onnx.Model
     return sized
 
 
-def load(model: onnx.ModelProto, device: str) -> Any:
-    with tempfile.NamedTemporaryFile(suffix=".onnx") as file, loading(tract.TractError):
+def load(model: onnx.ModelProto, device: str, folder: str | None) -> Any:
+    with tempfile.NamedTemporaryFile(suffix=".onnx", dir=folder) as file, loading(tract.TractError):
         file.write(model.SerializeToString())
         file.flush()
         typed = tract.onnx().load(file.name).into_model()
@@ -83,13 +83,15 @@ def load(model: onnx.ModelProto, device: str) -> Any:
 class Prepared:
     """Where tract cannot reason about a model's free sizes, it is told them, as its users do."""
 
-    def __init__(self, model: onnx.ModelProto, device: str = "default") -> None:
+    def __init__(
+        self, model: onnx.ModelProto, device: str = "default", data_folder: str | None = None
+    ) -> None:
         require_inputs_of(model, NUMPY_TYPES, "tract")
         require_outputs_of(model, NUMPY_TYPES, "tract")
-        self.model, self.device = model, device
+        self.model, self.device, self.folder = model, device, data_folder
         self.by_shapes: dict[tuple[tuple[int, ...], ...], Any] = {}
         try:
-            self.runnable = load(model, device)
+            self.runnable = load(model, device, data_folder)
         except Refusal:
             sizes = (size for port in model.graph.input for size in port.type.tensor_type.shape.dim)
             if all(size.HasField("dim_value") for size in sizes):
@@ -99,7 +101,7 @@ class Prepared:
     def run(self, inputs: list[NDArray[Any]]) -> list[NDArray[Any]]:
         shapes = tuple(array.shape for array in inputs)
         if self.runnable is None and shapes not in self.by_shapes:
-            self.by_shapes[shapes] = load(with_sizes(self.model, inputs), self.device)
+            self.by_shapes[shapes] = load(with_sizes(self.model, inputs), self.device, self.folder)
         runnable = self.by_shapes.get(shapes, self.runnable)
         with working(tract.TractError):
             return [to_array(tensor) for tensor in runnable.run(inputs)]
