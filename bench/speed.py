@@ -93,8 +93,8 @@ def time_verdict(o: argparse.Namespace) -> None:
 
 
 def time_threads(o: argparse.Namespace) -> None:
-    command = gradgate(o.work, case_of(BERT, o.work), "-b", "cpu", "--threads")
-    two, one = alternate([[*command, count] for count in "21"], o.repeats)
+    command = gradgate(o.work, case_of(BERT, o.work), "-b", "cpu")
+    two, one = alternate([[*command, "--threads", count] for count in "21"], o.repeats)
     compare("that verdict, `--threads 2`", "`--threads 1`", median(two), median(one), 1 / 1.6)
 
 

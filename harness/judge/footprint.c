@@ -99,12 +99,13 @@ static double estimate(const gg_traced_case *traced, const gg_backend_spec *back
     }
     if (backend->level == GG_LEVEL_REFERENCE)
         return given + exact.computed;
-    double kept = shows_all ? walk.computed : walk.results;
-    double driving = (shows_all ? given + 2 * walk.computed : walk.computed) + 6 * walk.largest +
+    double model = shows_all ? given + walk.results : 0;
+    double driving = model + (shows_all ? 2 : 1) * walk.computed + 6 * walk.largest +
                      (depth == GG_SAMPLED ? 0 : 3 * exact.largest);
-    double judging = depth == GG_SAMPLED
-                         ? 0
-                         : kept + exact.computed + (depth == GG_WITH_NOISE ? 3 * exact.results : 0);
+    double noise = depth == GG_WITH_NOISE ? 3 * exact.results + 6 * exact.largest : 0;
+    double judging = depth == GG_SAMPLED ? 0
+                                         : model + (shows_all ? walk.computed : walk.results) +
+                                               exact.computed + noise;
     return given + fmax(driving, judging);
 }
 
