@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { GUARD_BYTES = 1024, ROW_PADDING = 3, BLOCK_BYTES = 1024 };
+enum { GUARD_BYTES = 1024, ROW_PADDING = 3, BLOCK_BYTES = 256 };
 
 static uint64_t poison_of(int32_t type) {
     return type == GG_TYPE_FLOAT32    ? 0x7FDA5A5A
@@ -160,7 +160,7 @@ gg_status gg_buffer_snapshot(gg_arena *arena, const gg_buffer *buffer, uint8_t *
     return GG_OK;
 }
 
-static gg_status look_at(gg_arena *arena, const gg_buffer *buffer, uint8_t **image) {
+gg_status gg_buffer_look_at(gg_arena *arena, const gg_buffer *buffer, uint8_t **image) {
     *image = buffer->allocation;
     return buffer->device ? gg_buffer_snapshot(arena, buffer, image) : GG_OK;
 }
@@ -176,17 +176,20 @@ static const char *describe_write(gg_arena *arena, const gg_buffer *buffer, size
     return gg_format(arena, "was overwritten, at element %zu", (byte - buffer->start) / size);
 }
 
+// `size` if there is none.
+static size_t first_difference(const uint8_t *a, const uint8_t *b, size_t size) {
+    size_t byte = memcmp(a, b, size) == 0 ? size : 0;
+    while (byte < size && a[byte] == b[byte])
+        byte++;
+    return byte;
+}
+
 gg_status gg_buffer_check_unchanged(gg_arena *arena, const gg_buffer *buffer, const uint8_t *before,
                                     const char **fault) {
     uint8_t *now;
-    GG_TRY(look_at(arena, buffer, &now));
-    *fault = NULL;
-    if (memcmp(now, before, buffer->size) == 0)
-        return GG_OK;
-    size_t byte = 0;
-    while (byte + 1 < buffer->size && now[byte] == before[byte])
-        byte++;
-    *fault = describe_write(arena, buffer, byte);
+    GG_TRY(gg_buffer_look_at(arena, buffer, &now));
+    size_t byte = first_difference(now, before, buffer->size);
+    *fault = byte < buffer->size ? describe_write(arena, buffer, byte) : NULL;
     return GG_OK;
 }
 
@@ -204,15 +207,28 @@ GG_VECTORISED static int count_poisoned_bytes(const uint8_t *block, uint32_t poi
 
 // The first byte from `start` to `end` whose element is poison, or is not; `end` if there is none.
 static size_t find(const uint8_t *image, size_t start, size_t end, int32_t type, bool poisoned) {
-    uint64_t poison = poison_of(type);
     size_t size = gg_backend_element_size(type);
-    while (size <= 4 && gg_is_real((gg_dtype)type) && start + BLOCK_BYTES <= end &&
+    uint64_t poison = poison_of(type) & (UINT64_MAX >> (64 - 8 * size));
+    while ((size == 2 || size == 4) && start + BLOCK_BYTES <= end &&
            count_poisoned_bytes(image + start, (uint32_t)poison, size) ==
                (poisoned ? 0 : BLOCK_BYTES))
         start += BLOCK_BYTES;
     while (start < end && (memcmp(image + start, &poison, size) == 0) != poisoned)
         start += size;
     return start;
+}
+
+gg_status gg_buffer_check_holds(gg_arena *arena, const gg_buffer *buffer, const uint8_t *elements,
+                                const char **fault) {
+    uint8_t *now;
+    GG_TRY(gg_buffer_look_at(arena, buffer, &now));
+    size_t byte = find(now, 0, buffer->start, buffer->view.type, false);
+    if (byte == buffer->start)
+        byte += first_difference(now + byte, elements, buffer->end - byte);
+    if (byte == buffer->end)
+        byte = find(now, byte, buffer->size, buffer->view.type, false);
+    *fault = byte < buffer->size ? describe_write(arena, buffer, byte) : NULL;
+    return GG_OK;
 }
 
 static const char *fault_of_result(gg_arena *arena, const gg_buffer *buffer, const uint8_t *image) {
@@ -239,7 +255,7 @@ gg_status gg_buffer_send(gg_arena *arena, const gg_buffer *buffer, gg_channel *c
         return GG_OK;
     }
     uint8_t *image;
-    GG_TRY(look_at(arena, buffer, &image));
+    GG_TRY(gg_buffer_look_at(arena, buffer, &image));
     gg_channel_put_shape(channel, (gg_dtype)buffer->view.type, &buffer->shape);
     gg_channel_put_bytes(channel, image + buffer->start, buffer->end - buffer->start);
     gg_channel_put_text(channel, fault_of_result(arena, buffer, image));

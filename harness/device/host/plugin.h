@@ -56,12 +56,16 @@ void gg_buffer_destroy(void *buffer);
 // Gives a plain buffer other elements and fresh guard bands, at the same address.
 gg_status gg_buffer_refill(gg_buffer *buffer, const void *elements);
 
-// A copy of the whole allocation, guard bands included.
+// A copy of the whole allocation, guard bands included. The second copies only from a device.
 gg_status gg_buffer_snapshot(gg_arena *arena, const gg_buffer *buffer, uint8_t **image);
+gg_status gg_buffer_look_at(gg_arena *arena, const gg_buffer *buffer, uint8_t **image);
 
 // These give NULL, or a text that says what was done to the buffer.
 gg_status gg_buffer_check_unchanged(gg_arena *arena, const gg_buffer *buffer, const uint8_t *before,
                                     const char **fault);
+// For a contiguous one that was just made from these elements.
+gg_status gg_buffer_check_holds(gg_arena *arena, const gg_buffer *buffer, const uint8_t *elements,
+                                const char **fault);
 // Sends a contiguous result: its type and shape, its elements, and its fault.
 gg_status gg_buffer_send(gg_arena *arena, const gg_buffer *buffer, gg_channel *channel);
 

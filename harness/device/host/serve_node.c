@@ -62,6 +62,7 @@ typedef struct {
     int layout, operand_count, result_count;
     int64_t state; // the slot of the saved state
     gg_buffer **operands, **results, *aliased;
+    const uint8_t **sources; // of the operands that were just filled, and so need no snapshot
     int64_t *result_ids;
     int32_t *result_types;
     const char *fault;
@@ -180,10 +181,12 @@ static gg_status read_node(gg_arena *arena, gg_channel *channel, gg_backend_node
 }
 
 // A copy for this call alone.
-static gg_status lay_out_again(request *r, int layout, gg_buffer **buffer) {
+static gg_status lay_out_again(request *r, int layout, int index) {
     uint8_t *image;
+    gg_buffer **buffer = &r->operands[index];
     const gg_buffer *plain = *buffer;
-    GG_TRY(gg_buffer_snapshot(r->arena, plain, &image));
+    GG_TRY(gg_buffer_look_at(r->arena, plain, &image));
+    r->sources[index] = layout == GG_LAYOUT_MISALIGNED ? image + plain->start : NULL;
     GG_TRY(gg_buffer_create(r->plugin,
                             (gg_buffer_plan){.type = (gg_dtype)plain->view.type,
                                              .shape = plain->shape,
@@ -193,10 +196,11 @@ static gg_status lay_out_again(request *r, int layout, gg_buffer **buffer) {
     return GG_OK;
 }
 
-static gg_status read_tensor(gg_plugin *plugin, gg_channel *channel, slot *s) {
+static gg_status read_tensor(gg_plugin *plugin, gg_channel *channel, slot *s,
+                             const uint8_t **source) {
     gg_buffer_plan plan = {0};
     gg_channel_get_shape(channel, &plan.type, &plan.shape);
-    const void *elements = gg_channel_get_bytes(channel, &(size_t){0});
+    const void *elements = *source = gg_channel_get_bytes(channel, &(size_t){0});
     gg_buffer *buffer = s->buffer;
     if (buffer && elements && buffer->view.type == (int32_t)plan.type &&
         gg_shape_equal(&buffer->shape, &plan.shape))
@@ -211,16 +215,16 @@ static gg_status read_operand(request *r, gg_channel *channel, int index) {
     if (id < 0)
         return GG_OK;
     if (gg_channel_get(channel))
-        GG_TRY(read_tensor(r->plugin, channel, &r->slots[id]));
+        GG_TRY(read_tensor(r->plugin, channel, &r->slots[id], &r->sources[index]));
     gg_buffer **operand = &r->operands[index];
     *operand = r->slots[id].buffer;
     if (r->layout == GG_LAYOUT_ALIASED + index) {
-        GG_TRY(lay_out_again(r, GG_LAYOUT_PLAIN, operand));
+        GG_TRY(lay_out_again(r, GG_LAYOUT_PLAIN, index));
         r->aliased = *operand;
     } else if (r->layout == GG_LAYOUT_MISALIGNED ||
                ((r->layout == GG_LAYOUT_TRANSPOSED || r->layout == GG_LAYOUT_PADDED) &&
                 gg_is_real((gg_dtype)(*operand)->view.type))) {
-        GG_TRY(lay_out_again(r, r->layout, operand));
+        GG_TRY(lay_out_again(r, r->layout, index));
     }
     return GG_OK;
 }
@@ -234,6 +238,7 @@ static gg_status read_call(request *r, gg_channel *channel) {
     r->state = gg_channel_get(channel);
     r->operand_count = (int)gg_channel_get(channel);
     r->operands = GG_NEW(r->arena, gg_buffer *, r->operand_count);
+    r->sources = GG_NEW(r->arena, const uint8_t *, r->operand_count);
     for (int i = 0; i < r->operand_count; i++)
         GG_TRY(read_operand(r, channel, i));
     r->result_count = (int)gg_channel_get(channel);
@@ -333,16 +338,19 @@ static gg_status invoke(request *r, bool backward) {
 static gg_status serve_call(request *r, bool backward, gg_channel *channel) {
     uint8_t **before = GG_NEW(r->arena, uint8_t *, r->operand_count);
     for (int i = 0; i < r->operand_count; i++)
-        if (r->operands[i] && r->operands[i] != r->aliased)
+        if (r->operands[i] && r->operands[i] != r->aliased && !r->sources[i])
             GG_TRY(gg_buffer_snapshot(r->arena, r->operands[i], &before[i]));
     GG_TRY(invoke(r, backward));
-    gg_reply_begin(channel, GG_OK);
-    for (int i = 0; i < r->operand_count; i++) {
-        const char *fault = NULL;
+    // Before the reply, which takes the place of the sources.
+    const char **faults = GG_NEW(r->arena, const char *, r->operand_count);
+    for (int i = 0; i < r->operand_count; i++)
         if (before[i])
-            GG_TRY(gg_buffer_check_unchanged(r->arena, r->operands[i], before[i], &fault));
-        gg_channel_put_text(channel, fault);
-    }
+            GG_TRY(gg_buffer_check_unchanged(r->arena, r->operands[i], before[i], &faults[i]));
+        else if (r->sources[i])
+            GG_TRY(gg_buffer_check_holds(r->arena, r->operands[i], r->sources[i], &faults[i]));
+    gg_reply_begin(channel, GG_OK);
+    for (int i = 0; i < r->operand_count; i++)
+        gg_channel_put_text(channel, faults[i]);
     for (int i = 0; i < r->result_count; i++)
         GG_TRY(gg_buffer_send(r->arena, r->results[i], channel));
     return GG_OK;
