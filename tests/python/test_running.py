@@ -85,6 +85,7 @@ def test_options_select_and_multiply(cases):
 
 def test_tolerances_and_known_failures_apply(cases):
     assert gradgate.run(cases, backend=SCALED, rtol=0.01, atol=0, node_checks=False)
+    assert gradgate.run(cases, backend="cpu", sample=64)[0].data["sampled"]["asked"] == 64
     Path("known.yaml").write_text("- {case: tanh, reason: planted}")
     results = gradgate.run(cases, backend=SCALED, expect="known.yaml")
     assert results and results["tanh"].status == "xfail"
