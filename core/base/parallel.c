@@ -12,6 +12,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { MOST_THREADS = 64, NANOSECONDS_WORTH_A_THREAD = 10000 };
@@ -23,11 +24,7 @@ static atomic_int thread_count = 1;
 static _Thread_local bool in_span;
 
 void gg_threads_set(int count) {
-    thread_count = MIN(count, MOST_THREADS);
-}
-
-int gg_threads(void) {
-    return thread_count;
+    thread_count = MAX(MIN(count, MOST_THREADS), 1);
 }
 
 typedef struct {
@@ -177,4 +174,20 @@ static gg_status run_chunks(void *context, int64_t first, int64_t end) {
 
 void gg_in_chunks(int64_t count, gg_chunk_work *work, void *context) {
     (void)gg_parallel_each(gg_chunk_count(count), run_chunks, &(chunking){work, context, count});
+}
+
+typedef struct {
+    char *to;
+    const char *from;
+} copying;
+
+static gg_status copy_span(void *context, int64_t first, int64_t end) {
+    const copying *c = context;
+    memcpy(c->to + first, c->from + first, (size_t)(end - first));
+    return GG_OK;
+}
+
+void gg_copy_bytes(void *to, const void *from, size_t size) {
+    if (size)
+        (void)gg_parallel((int64_t)size, 0.05, copy_span, &(copying){to, from});
 }

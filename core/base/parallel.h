@@ -6,11 +6,11 @@
 
 #include "core/base/error.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 // For the whole process. The default is 1.
 void gg_threads_set(int count);
-int gg_threads(void);
 
 // Handles the items from `first` to `end` - 1. It may not touch an arena that others use.
 typedef gg_status gg_span_work(void *context, int64_t first, int64_t end);
@@ -32,3 +32,6 @@ void gg_in_chunks(int64_t count, gg_chunk_work *work, void *context);
 static inline int64_t gg_chunk_count(int64_t count) {
     return (count + GG_CHUNK - 1) / GG_CHUNK;
 }
+
+// memcpy on threads. Most of its time may go into faulting in fresh memory.
+void gg_copy_bytes(void *to, const void *from, size_t size);

@@ -2,6 +2,7 @@
 #include "harness/device/channel.h"
 
 #include "core/base/machine.h"
+#include "core/base/parallel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,8 +75,8 @@ void *gg_channel_reserve(gg_channel *channel, size_t size) {
 
 void gg_channel_put_bytes(gg_channel *channel, const void *data, size_t size) {
     void *room = gg_channel_reserve(channel, size);
-    if (room && size)
-        memcpy(room, data, size);
+    if (room)
+        gg_copy_bytes(room, data, size);
 }
 
 void gg_channel_put_text(gg_channel *channel, const char *text) {

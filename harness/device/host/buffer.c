@@ -4,6 +4,7 @@
 
 #include "core/base/limit.h"
 #include "core/base/machine.h"
+#include "core/base/parallel.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -23,7 +24,7 @@ static void fill_with_poison(uint8_t *bytes, size_t size, int32_t type) {
     size_t done = MIN(size, gg_backend_element_size(type));
     memcpy(bytes, &poison, done);
     for (; done < size; done *= 2)
-        memcpy(bytes + done, bytes, MIN(done, size - done));
+        gg_copy_bytes(bytes + done, bytes, MIN(done, size - done));
 }
 
 // Returns the elements spanned. A transposed view has its last two axes swapped in memory.
@@ -61,7 +62,7 @@ static void scatter(const gg_buffer *buffer, const uint8_t *elements, uint8_t *i
 
 static void fill_between_guards(const gg_buffer *buffer, const void *elements, uint8_t *image) {
     fill_with_poison(image, buffer->start, buffer->view.type);
-    memcpy(image + buffer->start, elements, buffer->end - buffer->start);
+    gg_copy_bytes(image + buffer->start, elements, buffer->end - buffer->start);
     fill_with_poison(image + buffer->end, buffer->size - buffer->end, buffer->view.type);
 }
 
@@ -156,7 +157,7 @@ gg_status gg_buffer_snapshot(gg_arena *arena, const gg_buffer *buffer, uint8_t *
                                 plugin->table.download(plugin->instance, *image, buffer->allocation,
                                                        buffer->size, &plugin->error),
                                 "download");
-    memcpy(*image, buffer->allocation, buffer->size);
+    gg_copy_bytes(*image, buffer->allocation, buffer->size);
     return GG_OK;
 }
 

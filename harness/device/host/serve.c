@@ -1,6 +1,7 @@
 // Loading a plug-in, and handing each request to what serves it.
 #include "harness/device/host/plugin.h"
 
+#include "core/base/parallel.h"
 #include <dlfcn.h>
 #include <stdio.h>
 #include <sys/param.h>
@@ -78,8 +79,10 @@ static gg_status serve_open(gg_arena *arena, gg_plugin *plugin, gg_channel *chan
     config.keys = keys;
     config.values = values;
     const gg_backend *table = &plugin->table;
-    if (!plugin->given)
+    if (!plugin->given) {
+        gg_threads_set(config.threads); // this is a worker
         GG_TRY(load(path, &plugin->given));
+    }
     GG_TRY_AT(take_table(plugin->given, &plugin->table), "%s", path);
     gg_status status = GG_OK;
     if (table->create)

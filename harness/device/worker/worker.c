@@ -39,6 +39,9 @@ void gg_worker_serve(gg_rank_sum *sum_over_ranks) {
     end_with_parent();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setvbuf(stdout, NULL, _IOLBF, 0);
+    // Its threads would spin for 2^28 cycles after each call, on the cores that the reference
+    // needs.
+    setenv("OPENBLAS_THREAD_TIMEOUT", "18", 0);
     gg_channel channel = {.socket = GG_CHANNEL_SOCKET, .memory = GG_CHANNEL_MEMORY};
     fcntl(channel.socket, F_SETFD, FD_CLOEXEC);
     fcntl(channel.memory, F_SETFD, FD_CLOEXEC);

@@ -104,6 +104,13 @@ static void leave_open_integers(const gg_node_check *c, const gg_attempt *attemp
                           kernel->call.node->name);
 }
 
+static bool repeats_first(const gg_node_check *c, const gg_node_outputs *attempts, int index) {
+    bool same = index > 0;
+    for (int k = 0; same && k < c->operation->output_count; k++)
+        same = gg_same_bits(attempts->items[0].outputs[k], attempts->items[index].outputs[k]);
+    return same;
+}
+
 static gg_status judge_attempts(gg_node_check *c, const gg_node_outputs *attempts, bool *is_right) {
     gg_device_run *run = c->run;
     if (run->culprit.operation)
@@ -112,7 +119,7 @@ static gg_status judge_attempts(gg_node_check *c, const gg_node_outputs *attempt
     c->after_overflow = gg_follows_overflow(run, c->operation, c->inputs);
     run->nodes_checked += run->node_checks;
     for (int i = 0; i < attempts->count && !run->culprit.operation; i++)
-        if (!is_malformed(c, &attempts->items[i]))
+        if (!is_malformed(c, &attempts->items[i]) && !repeats_first(c, attempts, i))
             GG_TRY(judge_values(c, &attempts->items[i], is_right));
     *is_right &= !run->culprit.operation;
     if (run->node_checks && *is_right)
