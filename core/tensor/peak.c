@@ -16,7 +16,7 @@ enum { BLOCK = 2048 };
         for (int64_t i = 0; i < count; i++) {                                                      \
             word bits;                                                                             \
             memcpy(&bits, bytes + (size_t)i * sizeof bits, sizeof bits);                           \
-            bits &= all_but_sign;                                                                  \
+            bits &= (all_but_sign);                                                                \
             bits &= (word) - (bits <= limit);                                                      \
             peak = MAX(peak, bits);                                                                \
         }                                                                                          \

@@ -165,7 +165,7 @@ typedef struct {
 
 GG_VECTORISED static void saturate(const double *x, double largest, int64_t count, double *y) {
     for (int64_t i = 0; i < count; i++)
-        y[i] = (fabs(x[i]) > largest) & (fabs(x[i]) < INFINITY) ? copysign(largest, x[i]) : x[i];
+        y[i] = ((fabs(x[i]) > largest) & (fabs(x[i]) < INFINITY)) ? copysign(largest, x[i]) : x[i];
 }
 
 static void convert_floats(void *context, int64_t first, int64_t end) {

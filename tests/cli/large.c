@@ -75,6 +75,18 @@ Test(large, a_sample_names_a_scale_and_a_dropped_last_tile) {
     }
 }
 
+Test(large, a_last_tile_of_one_element_is_in_every_sample) {
+    const char *path = gg_test_write(
+        "c.yaml", "{name: c, op: MatMul, inputs: {a: {shape: [129, 8]}, b: {shape: [8, 257]}}}");
+    gg_test_run run = GG_GRADGATE("run", path, "--no-grad", "--sample", "64", "--seeds", "10", "-b",
+                                  "faulty:fault=gemm_last_tile_dropped");
+    size_t i;
+    json_t *result;
+    cr_assert_eq(json_array_size(gg_test_json(run.json, "results")), 10);
+    json_array_foreach (gg_test_json(run.json, "results"), i, result)
+        cr_assert_eq(gg_test_number(result, "culprit.over"), 1);
+}
+
 Test(large, a_large_culprit_is_still_explained) {
     const char *path = gg_test_write(
         "c.yaml", "{name: c, op: MatMul, inputs: {a: {shape: [400, 32]}, b: {shape: [32, 400]}}}");

@@ -55,8 +55,8 @@ static void last_tile_dropped(const gg_cpu_product *product, void *site) {
         top.m = rows;
         left.m -= rows;
         left.n = columns;
-        left.a += (int64_t)rows * (left.transpose_a ? 1 : left.lda);
-        left.c += (int64_t)rows * left.ldc;
+        left.a = (const float *)left.a + (int64_t)rows * (left.transpose_a ? 1 : left.lda);
+        left.c = (float *)left.c + (int64_t)rows * left.ldc;
         ((gg_site *)site)->sgemm(&left, site);
     }
     ((gg_site *)site)->sgemm(&top, site);

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -39,8 +40,7 @@ void gg_worker_serve(gg_rank_sum *sum_over_ranks) {
     end_with_parent();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setvbuf(stdout, NULL, _IOLBF, 0);
-    // Its threads would spin for 2^28 cycles after each call, on the cores that the reference
-    // needs.
+    // Its idle threads would go on spinning, on the cores that the reference needs between calls.
     setenv("OPENBLAS_THREAD_TIMEOUT", "18", 0);
     gg_channel channel = {.socket = GG_CHANNEL_SOCKET, .memory = GG_CHANNEL_MEMORY};
     fcntl(channel.socket, F_SETFD, FD_CLOEXEC);
