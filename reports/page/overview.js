@@ -23,11 +23,15 @@ function showVerdict(run) {
                              badge(name, `${spellCount(byStatus.get(name).length)} ${name}`));
   const cases = distinct(run.results, (result) => result.case).length;
   const backends = distinct(run.results, (result) => result.label).join(", ");
+  const samples = run.results.flatMap((result) => result.sampled ?? []);
+  const total = (field) => samples.reduce((sum, sample) => sum + sample[field], 0);
   document.title = `${sign} ${text} · gradgate`;
   document.getElementById("verdict").classList.add(tone);
   fill("verdict", el("p.quiet", "gradgate", run.shard && ` · shard ${run.shard.index} of ${run.shard.count}`),
        el("h1", el("span.ink", {ariaHidden: "true"}, sign), " ", text),
        run.incomplete && el("p", badge("error", "incomplete"), " ", run.incomplete),
+       samples.length > 0 && el("p", el("b", "Sampled: "), `node checks saw ${spellCount(total("elements"))} of `,
+                                `${spellCount(total("of"))} elements, and nothing was compared end to end.`),
        run.absent.map(({label, message}) => el("p.quiet", `${label} did not run: ${message}`)),
        el("p.counts", STATUS_NAMES.filter((name) => byStatus.has(name)).map(count),
           el("span.quiet", spellAmount(cases, "case"), backends && ` on ${backends}`)));

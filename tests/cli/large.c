@@ -60,6 +60,7 @@ Test(large, a_sampled_run_checks_every_node_and_says_what_it_saw) {
     cr_assert_eq(gg_test_number(result, "sampled.nodes"), 8);
     cr_assert_lt(gg_test_number(result, "sampled.elements"),
                  gg_test_number(result, "sampled.of") / 10);
+    cr_assert_eq(gg_test_number(result, "used"), gg_test_number(result, "node_used"));
     GG_ASSERT_HAS(run.out, "(sampled)");
     GG_ASSERT_HAS(run.out, "Nothing was compared end to end");
     GG_ASSERT_HAS(gg_test_text(result, "repro"), "--sample 256");

@@ -34,6 +34,7 @@ void gg_list_sampled(gg_device_run *run, gg_verdict *verdict) {
             .type = gg_type_text(run->arena, target->value->type, &target->value->shape),
             .status = unjudged ? GG_TENSOR_UNJUDGED : GG_TENSOR_PASS,
             .message = unjudged,
+            .worst = {.used = unjudged ? 0 : run->node_used},
             .noise = NAN,
             .auto_atol = NAN,
             .resolution = NAN,
