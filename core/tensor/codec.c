@@ -160,30 +160,30 @@ typedef struct {
 
 static void pack_chunk(void *context, int64_t first, int64_t end) {
     const gg_tensor *x = ((transfer *)context)->tensor;
-    int64_t size = gg_dtype_bytes(x->type);
-    char *out = ((transfer *)context)->bytes + first * size;
-    if (x->packed)
-        memcpy(out, x->packed + first * size, (size_t)((end - first) * size));
-    else
-        gg_encode_each(x->type, x->elements + first, end - first, out);
+    char *out = ((transfer *)context)->bytes + first * gg_dtype_bytes(x->type);
+    gg_encode_each(x->type, x->elements + first, end - first, out);
 }
 
 void gg_tensor_pack(const gg_tensor *tensor, void *bytes) {
-    gg_in_chunks(tensor->count, pack_chunk, &(transfer){tensor, bytes});
+    if (tensor->packed)
+        gg_copy_bytes(bytes, tensor->packed,
+                      (size_t)(tensor->count * gg_dtype_bytes(tensor->type)));
+    else
+        gg_in_chunks(tensor->count, pack_chunk, &(transfer){tensor, bytes});
 }
 
 static void unpack_chunk(void *context, int64_t first, int64_t end) {
     const gg_tensor *x = ((transfer *)context)->tensor;
-    int64_t size = gg_dtype_bytes(x->type);
-    const char *in = ((transfer *)context)->bytes + first * size;
-    if (x->packed)
-        memcpy(x->packed + first * size, in, (size_t)((end - first) * size));
-    else
-        gg_decode_each(x->type, in, end - first, x->elements + first);
+    const char *in = ((transfer *)context)->bytes + first * gg_dtype_bytes(x->type);
+    gg_decode_each(x->type, in, end - first, x->elements + first);
 }
 
 void gg_tensor_unpack(gg_tensor *tensor, const void *bytes) {
-    gg_in_chunks(tensor->count, unpack_chunk, &(transfer){tensor, (char *)bytes});
+    if (tensor->packed)
+        gg_copy_bytes(tensor->packed, bytes,
+                      (size_t)(tensor->count * gg_dtype_bytes(tensor->type)));
+    else
+        gg_in_chunks(tensor->count, unpack_chunk, &(transfer){tensor, (char *)bytes});
 }
 
 const gg_element *gg_tensor_read(const gg_tensor *tensor, int64_t first, int64_t count,

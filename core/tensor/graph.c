@@ -63,6 +63,13 @@ const char *gg_node_operator(gg_arena *arena, const gg_node *node) {
     return node->domain[0] ? gg_format(arena, "%s.%s", node->domain, node->op_type) : node->op_type;
 }
 
+bool gg_node_gives_any(const gg_node *node, const gg_map *names) {
+    for (int i = 0; i < node->outputs.count; i++)
+        if (gg_map_get(names, node->outputs.items[i]))
+            return true;
+    return false;
+}
+
 const gg_function *gg_model_function(const gg_model *model, const gg_node *node) {
     for (int i = 0; model && i < model->function_count; i++) {
         const gg_function *function = &model->functions[i];

@@ -1,6 +1,7 @@
 // Models as ONNX describes them: nodes joined by names. Everything here lives in an arena.
 #pragma once
 
+#include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/tensor/tensor.h"
 
@@ -96,6 +97,9 @@ const char *gg_attribute_text(gg_arena *arena, const gg_attribute *attribute);
 
 // "Gemm", or "com.example.FusedNorm".
 const char *gg_node_operator(gg_arena *arena, const gg_node *node);
+
+// Whether any of its outputs is a key of the map.
+bool gg_node_gives_any(const gg_node *node, const gg_map *names);
 
 const gg_function *gg_model_function(const gg_model *model, const gg_node *node);
 gg_tensor *gg_graph_initializer(const gg_graph *graph, const char *name);

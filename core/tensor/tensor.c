@@ -244,6 +244,22 @@ gg_tensor *gg_tensor_keep(gg_arena *arena, gg_tensor *tensor) {
     return tensor;
 }
 
+bool gg_same_bits(const gg_tensor *a, const gg_tensor *b) {
+    if (!a || !b)
+        return a == b;
+    bool same = a->type == b->type && gg_shape_equal(&a->shape, &b->shape);
+    if (same && a->packed && b->packed)
+        return !memcmp(a->packed, b->packed, (size_t)(a->count * gg_dtype_bytes(a->type)));
+    for (int64_t i = 0; same && i < a->count; i += BLOCK) {
+        gg_element left[BLOCK], right[BLOCK];
+        int64_t count = MIN(BLOCK, a->count - i);
+        same =
+            !memcmp((const char *)gg_tensor_read(a, i, count, left),
+                    (const char *)gg_tensor_read(b, i, count, right), (size_t)count * sizeof *left);
+    }
+    return same;
+}
+
 gg_element gg_tensor_element(const gg_tensor *tensor, int64_t position) {
     return *gg_tensor_read(tensor, position, 1, &(gg_element){0});
 }

@@ -87,6 +87,9 @@ void gg_tensors_release(gg_tensor **tensors, int count);
 gg_status gg_tensor_create_in(gg_arena *arena, gg_dtype type, const gg_shape *shape,
                               gg_tensor **tensor);
 
+// Either may be NULL.
+bool gg_same_bits(const gg_tensor *a, const gg_tensor *b);
+
 gg_element gg_tensor_element(const gg_tensor *tensor, int64_t position);
 
 // An element of any type, as a double.

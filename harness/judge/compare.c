@@ -8,7 +8,6 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 #include <sys/param.h>
 
 enum { BLOCK = 64, STRETCH = 8 * BLOCK };
@@ -21,22 +20,6 @@ const char *gg_compare_form(gg_arena *arena, gg_dtype type, const gg_shape *shap
         return NULL;
     return gg_format(arena, "is %s, expected %s", gg_type_text(arena, actual->type, &actual->shape),
                      gg_type_text(arena, type, shape));
-}
-
-bool gg_same_bits(const gg_tensor *a, const gg_tensor *b) {
-    if (!a || !b)
-        return a == b;
-    bool same = a->type == b->type && gg_shape_equal(&a->shape, &b->shape);
-    if (same && a->packed && b->packed)
-        return !memcmp(a->packed, b->packed, (size_t)(a->count * gg_dtype_bytes(a->type)));
-    for (int64_t i = 0; same && i < a->count; i += STRETCH) {
-        gg_element left[STRETCH], right[STRETCH];
-        int64_t count = MIN(STRETCH, a->count - i);
-        same =
-            !memcmp((const char *)gg_tensor_read(a, i, count, left),
-                    (const char *)gg_tensor_read(b, i, count, right), (size_t)count * sizeof *left);
-    }
-    return same;
 }
 
 static inline double half_ulp(const gg_dtype_info *format, double magnitude) {

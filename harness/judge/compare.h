@@ -31,9 +31,6 @@ const char *gg_compare_form(gg_arena *arena, gg_dtype type, const gg_shape *shap
 gg_comparison gg_compare(const gg_tensor *expected, const gg_tensor *actual,
                          const gg_allowance *allowance);
 
-// Either may be NULL.
-bool gg_same_bits(const gg_tensor *a, const gg_tensor *b);
-
 // What a backend may flush to zero: the smallest normal number of its arithmetic.
 double gg_smallest_normal(gg_dtype type);
 

@@ -6,7 +6,6 @@
 #include "reference/program/formula.h"
 #include "reference/program/trace.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 enum { TRIP_COUNT, CONDITION };
@@ -27,20 +26,13 @@ static bool has_subgraph(const gg_node *node) {
     return false;
 }
 
-static bool gives_any(const gg_node *node, const gg_map *names) {
-    for (int i = 0; i < node->outputs.count; i++)
-        if (gg_map_get(names, node->outputs.items[i]))
-            return true;
-    return false;
-}
-
 // A subgraph may read any name. Returns whether a node was added.
 static bool add_needed_nodes(gg_arena *arena, const gg_graph *body, bool *is_needed, gg_map *names,
                              bool *needs_all) {
     bool any = false;
     for (int n = body->node_count - 1; n >= 0; n--) {
         const gg_node *node = &body->nodes[n];
-        if (is_needed[n] || !(*needs_all || gives_any(node, names)))
+        if (is_needed[n] || !(*needs_all || gg_node_gives_any(node, names)))
             continue;
         any = is_needed[n] = true;
         *needs_all |= has_subgraph(node);
@@ -78,18 +70,12 @@ static void cut_body(gg_arena *arena, rehearsal *r) {
     r->counts = needs_all || gg_map_get(&names, body->inputs[TRIP_COUNT].name);
 }
 
-static bool is_same(const gg_tensor *a, const gg_tensor *b) {
-    return a && a->type == b->type && gg_shape_equal(&a->shape, &b->shape) &&
-           (!a->count ||
-            memcmp(a->elements, b->elements, (size_t)a->count * sizeof(gg_element)) == 0);
-}
-
 static gg_status take_state(rehearsal *r, gg_program *program, gg_value *value, int k,
                             bool *has_changed) {
     const gg_tensor *known;
     GG_REQUIRE(value->kind == GG_KIND_TENSOR, "it carries no tensor");
     GG_TRY(gg_value_known(program, value, &known));
-    *has_changed |= !is_same(r->state[k], known);
+    *has_changed |= !gg_same_bits(r->state[k], known);
     gg_tensor *next = gg_tensor_retain(known);
     gg_tensors_release(&r->state[k], 1);
     r->state[k] = next;

@@ -27,20 +27,13 @@ static gg_status need_inputs(gg_node *node, void *context) {
     return GG_OK;
 }
 
-static bool gives_any(const gg_node *node, const gg_map *names) {
-    for (int i = 0; i < node->outputs.count; i++)
-        if (gg_map_get(names, node->outputs.items[i]))
-            return true;
-    return false;
-}
-
 // Puts the nodes of `graph` that y needs at the end of `nodes`, and gives their number. A node
 // that also gives a tensor of the cut must not replace it.
 static int choose_nodes(ancestry *a, const gg_graph *graph, gg_node *nodes) {
     int first = graph->node_count;
     for (int n = graph->node_count - 1; n >= 0; n--) {
         gg_node node = graph->nodes[n];
-        if (!gives_any(&node, &a->needed))
+        if (!gg_node_gives_any(&node, &a->needed))
             continue;
         gg_graph_visit(&(gg_graph){.nodes = &node, .node_count = 1}, need_inputs, a);
         node.outputs = (gg_strings){0};

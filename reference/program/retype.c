@@ -50,13 +50,6 @@ static gg_status mark_data(gg_node *node, void *context) {
     return GG_OK;
 }
 
-static bool gives_kept(const retyping *r, const gg_node *node) {
-    for (int i = 0; i < node->outputs.count; i++)
-        if (gg_map_get(&r->kept, node->outputs.items[i]))
-            return true;
-    return false;
-}
-
 static void mark_kept(retyping *r, const gg_graph *graph) {
     for (int k = graph->node_count - 1; k >= 0; k--) {
         const gg_node *node = &graph->nodes[k];
@@ -67,7 +60,7 @@ static void mark_kept(retyping *r, const gg_graph *graph) {
             const char *name = node->inputs.items[i];
             unsigned kind = kind_of_input(node, i), class = kind & GG_CLASS_MASK;
             bool sizes = (kind & GG_SHAPING && class != GG_T) ||
-                         (gives_kept(r, node) && !(kind & GG_UNREAD));
+                         (gg_node_gives_any(node, &r->kept) && !(kind & GG_UNREAD));
             if (name[0] && (class == GG_SINGLE || (sizes && !gg_map_get(&r->data, name))))
                 gg_map_put(r->arena, &r->kept, name, r);
         }
@@ -160,7 +153,7 @@ static gg_status retype_graph(retyping *r, gg_graph *graph) {
         if (!gg_map_get(&r->kept, graph->initializers[i].name))
             GG_TRY(retype_weights(r, &graph->initializers[i].tensor));
     for (int i = 0; i < graph->node_count; i++)
-        if (!gives_kept(r, &graph->nodes[i]))
+        if (!gg_node_gives_any(&graph->nodes[i], &r->kept))
             GG_TRY(retype_node(r, &graph->nodes[i]));
     return GG_OK;
 }

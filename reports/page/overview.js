@@ -24,7 +24,7 @@ function showVerdict(run) {
   const cases = distinct(run.results, (result) => result.case).length;
   const backends = distinct(run.results, (result) => result.label).join(", ");
   const samples = run.results.flatMap((result) => result.sampled ?? []);
-  const total = (field) => samples.reduce((sum, sample) => sum + sample[field], 0);
+  const total = (field) => sum(samples, (sample) => sample[field]);
   document.title = `${sign} ${text} · gradgate`;
   document.getElementById("verdict").classList.add(tone);
   fill("verdict", el("p.quiet", "gradgate", run.shard && ` · shard ${run.shard.index} of ${run.shard.count}`),
